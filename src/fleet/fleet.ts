@@ -1,0 +1,177 @@
+/** What the API may ask of the read model. Bad input throws a FleetpulseError INVALID_INPUT. */
+
+import type { Caller } from '../model/grants.ts';
+import type { FreshnessChange, LogEntry, Transition } from '../model/log.ts';
+import type { Capacity, Gap, Member, Subject, SubjectKind, SubjectOf } from '../model/subject.ts';
+import type { Health, HealthCounts, HealthStatus, Problem } from '../model/verdict.ts';
+
+export const MAX_PAGE_SIZE = 1000;
+
+/** Fields combine with AND, list items with OR. An empty list matches nothing. */
+export interface SubjectFilter {
+  names?: readonly string[];
+  clusterNames?: readonly string[];
+  namespaces?: readonly string[];
+  labelSelector?: string;
+  clusterSelector?: string;
+  status?: readonly HealthStatus[];
+  stale?: boolean;
+  search?: string;
+}
+
+export interface TransitionFilter {
+  subjectIds?: readonly string[];
+  kinds?: readonly SubjectKind[];
+  clusterNames?: readonly string[];
+  namespaces?: readonly string[];
+  labelSelector?: string;
+  clusterSelector?: string;
+  status?: readonly HealthStatus[];
+  sinceMs?: number;
+}
+
+export interface PageRequest {
+  first: number;
+  after?: string;
+  /** Default: NAME. */
+  orderBy?: 'NAME' | 'SEVERITY';
+}
+
+export interface Page<T> {
+  nodes: readonly T[];
+  /** The cursor of `nodes[index]`. */
+  cursorAt(index: number): string;
+  hasNextPage: boolean;
+  hasPreviousPage: boolean;
+}
+
+export interface CountedPage<T> extends Page<T> {
+  totalCount: number;
+  counts: HealthCounts;
+  /** Read with the page: a subscription from here misses no later change. */
+  logCursor: string;
+}
+
+export interface HistoryRequest {
+  first?: number;
+  after?: string;
+  last?: number;
+  before?: string;
+}
+
+export interface HistoryPage extends Page<LogEntry<Transition>> {
+  /** Where to go on from. A page whose search ran out can be short, even empty, and have these. */
+  startCursor: string | undefined;
+  endCursor: string | undefined;
+}
+
+export type MemberHealth = Omit<Member, 'verdict' | 'sinceMs'> & { health: Health };
+
+/** With neither part it is a bookmark. Callers with equal grants are given the same object. */
+export interface FleetEvent {
+  cursor: string;
+  transition?: LogEntry<Transition>;
+  freshness?: LogEntry<FreshnessChange>;
+}
+
+export interface RecheckRefusal {
+  code: 'FORBIDDEN' | 'RATE_LIMITED';
+  message: string;
+  retryAfterSeconds?: number;
+}
+
+export type RecheckOutcome = { completed: boolean } | { refusal: RecheckRefusal };
+
+export interface Incident extends Problem {
+  id: string;
+  kind: 'CLUSTER' | 'VISIBILITY' | 'ADDON' | 'IMAGE' | 'SERVICE';
+  title: string;
+  status: HealthStatus;
+  sinceMs: number;
+  clusterNames: readonly string[];
+  /** The likeliest root first. */
+  subjects: readonly Subject[];
+}
+
+export interface TimelineSegment {
+  fromMs: number;
+  toMs: number;
+  status: HealthStatus;
+  reason: string;
+  /** False while the subject was out of sight, or not known to exist. */
+  observed: boolean;
+}
+
+export interface Timeline {
+  fromMs: number;
+  toMs: number;
+  segments: readonly TimelineSegment[];
+  upMs: number;
+  downMs: number;
+  suspendedMs: number;
+  unknownMs: number;
+  /** Up as a share of all time but the suspended. Undefined when all of it is suspended. */
+  availability: number | undefined;
+  transitionCount: number;
+  /** The window held more changes than are read, so its start counts as unknown. */
+  truncated: boolean;
+}
+
+/**
+ * The fleet as one caller may see it. Grants are applied here and nowhere else: whatever a view
+ * returns, the fields of its subjects included, may be shown. Hidden looks the same as missing.
+ */
+export interface FleetView {
+  /** Equal for callers who get equal answers. */
+  readonly grantsKey: string;
+  subject(id: string): Subject | undefined;
+  list<Kind extends SubjectKind>(
+    kinds: readonly Kind[],
+    filter: SubjectFilter,
+    page: PageRequest,
+  ): CountedPage<SubjectOf<Kind>>;
+  /** A page of subjects that this view returned, in the order given. */
+  pageOf(subjects: readonly Subject[], page: PageRequest): CountedPage<Subject>;
+  /** The health now. `subject` may be an older copy, as after a recheck. */
+  health(subject: Subject): Health;
+  members(subject: Subject, page: PageRequest): CountedPage<MemberHealth>;
+  capacity(cluster: SubjectOf<'CLUSTER'>): (Capacity & { observedAtMs: number }) | undefined;
+  gaps(cluster: SubjectOf<'CLUSTER'>): readonly Gap[];
+  addonSummaries(filter: SubjectFilter): readonly { name: string; counts: HealthCounts }[];
+  /** Worst first, then largest first. */
+  incidents(filter: SubjectFilter, page: PageRequest): CountedPage<Incident>;
+  timeline(subject: Subject, windowMs: number): Promise<Timeline>;
+  /** Oldest first. Rejects with CURSOR_EXPIRED for a foreign cursor. */
+  history(filter: TransitionFilter, page: HistoryRequest): Promise<HistoryPage>;
+  /** The cursor of the newest entry of the log. */
+  logCursor(): string;
+  /**
+   * Events after the cursor, or from now. The iterator holds a position and no queue, so a slow
+   * reader costs no memory, and `return()` ends it at once. A pruned or foreign cursor rejects with
+   * CURSOR_EXPIRED, here or from `next()`.
+   */
+  events(filter: TransitionFilter, after?: string): Promise<AsyncIterableIterator<FleetEvent>>;
+  /**
+   * Checks subjects live, one batch for each cluster, and logs who asked. Gives an outcome for each,
+   * in order, after at most `waitMs`.
+   */
+  recheck(subjects: readonly Subject[], waitMs: number): Promise<RecheckOutcome[]>;
+}
+
+export interface Fleet {
+  /** Cheap: views for equal grants share their work. */
+  viewFor(caller: Caller): FleetView;
+  /** Changes whenever a view's synchronous answers may, be it by a commit or by evidence expiring. */
+  stamp(): number;
+}
+
+/** The gateway's own state. No cluster's state shows here. */
+export interface GatewayState {
+  /** The same for every replica of one store. */
+  id: string;
+  version: string;
+  simulated: boolean;
+  /** Why nothing can be committed at present. */
+  storeProblem: Problem | undefined;
+  regions: readonly { name: string; connected: boolean; problem?: Problem }[];
+}

@@ -1,0 +1,34 @@
+import type { Verdict } from './verdict.ts';
+
+/** A user's rule: CEL over the object's top-level fields. The first true expression wins. */
+export interface UserRule {
+  apiVersion: string;
+  kind: string;
+  /** In the order unhealthy, progressing, healthy. `place` is `file:line`, for errors. */
+  expressions: readonly {
+    status: 'UNHEALTHY' | 'PROGRESSING' | 'HEALTHY';
+    source: string;
+    place: string;
+  }[];
+}
+
+/** What only a gateway that watches the object knows. Offline there is none. */
+export interface LiveContext {
+  nowMs: number;
+  /** Whether discovery lists a status subresource for the kind. */
+  hasStatus: boolean;
+}
+
+export interface Judgement extends Verdict {
+  rule: string;
+  /** `existence`: the kind has no status. `unreadable`: no rule could read the status. */
+  basis: 'user' | 'kind' | 'generic' | 'existence' | 'unreadable';
+  /** When time alone can change the verdict, so that the same object is to be judged again. */
+  rejudgeAtMs?: number;
+}
+
+/** Pure, and never throws, whatever it is given. */
+export interface Judge {
+  (object: unknown, live?: LiveContext): Judgement;
+  hasUserRule(apiVersion: string, kind: string): boolean;
+}

@@ -1,0 +1,41 @@
+import type { Labels, Places, SubjectKind } from './subject.ts';
+import type { Cause, HealthStatus } from './verdict.ts';
+
+/** A change of status, reason or progressing. A reworded message is not a transition. */
+export interface Transition {
+  type: 'transition';
+  atMs: number;
+  subjectId: string;
+  subjectKind: SubjectKind;
+  subjectName: string;
+  clusterName?: string;
+  namespace?: string;
+  labels: Labels;
+  topic: string;
+  /** Null when the subject first appears. */
+  from: HealthStatus | null;
+  /** Null when the subject is removed. */
+  to: HealthStatus | null;
+  progressing: boolean;
+  reason: string;
+  message: string;
+  causes: readonly Cause[];
+  /** Where the subject's members were. Grants decide by this what may be shown of it. */
+  places?: Places;
+}
+
+/** Sight of a cluster, or of some topics in it, was lost or regained. */
+export interface FreshnessChange {
+  type: 'freshness';
+  atMs: number;
+  clusterName: string;
+  stale: boolean;
+  reason: string;
+  /** Every topic that is out of sight after this change. Timelines are replayed from it. */
+  lostTopics: readonly string[];
+}
+
+export type LogRecord = Transition | FreshnessChange;
+
+/** `seq` counts from 1, without gaps, in commit order. */
+export type LogEntry<Record extends LogRecord = LogRecord> = Record & { seq: number };

@@ -1,0 +1,136 @@
+/** Flags, variables and the configuration file as one value. Defaults are in, and paths absolute. */
+
+import type { Grant } from './grants.ts';
+import type { UserRule } from './judge.ts';
+import type { Labels } from './subject.ts';
+
+export type WriteMode = 'off' | 'own' | 'native';
+export type WriteSystem = 'karmada' | 'ocm' | 'clusterGateway' | 'gardener' | 'oam';
+
+export interface ProbeSettings {
+  intervalMs: number;
+  timeoutMs: number;
+  failureThresholdMs: number;
+  successThresholdMs: number;
+}
+
+/** A cluster is DEGRADED when over this share of its nodes has been unready for this long. */
+export interface NodeSettings {
+  unreadyPercent: number;
+  unreadyForMs: number;
+}
+
+/** Applies to the clusters whose names match the glob. Later entries win. */
+export interface ClusterSettings {
+  match: string;
+  labels: Labels;
+  /** False: pods are not watched for resource totals. */
+  resourceTotals?: boolean;
+}
+
+/** Without a version, the one that the cluster prefers. */
+export interface WorkloadKind {
+  group: string;
+  version?: string;
+  kind: string;
+}
+
+export interface AddonDefinition {
+  name: string;
+  /** A label selector over workloads. */
+  selector: string;
+  namespace?: string;
+}
+
+export type ScopeDefinition = { clusterSelector?: string } & (
+  { name: string; selector: string } | { groupBy: string }
+);
+
+export interface ManagedResourceSource {
+  /** A glob over the clusters that store them. */
+  cluster: string;
+  /** A glob. */
+  namespace?: string;
+  /** `*` is every class. */
+  class: string;
+  /** Where their objects run. Absent: where they are stored. */
+  target?: string;
+}
+
+export interface RegionSettings {
+  name: string;
+  url: string;
+  tokenFile?: string;
+  caFile?: string;
+}
+
+/** The same over HTTP, WebSocket and SSE. */
+export interface Limits {
+  bodyBytes: number;
+  tokens: number;
+  depth: number;
+  aliases: number;
+  cost: number;
+  subscriptionsPerCaller: number;
+  /** Unsent bytes at which a subscriber that has stopped reading is disconnected. */
+  subscriberBufferBytes: number;
+  /** One request for one cluster counts as one, however many subjects it names. */
+  rechecksPerCallerPerMinute: number;
+  rechecksPerClusterPerMinute: number;
+}
+
+export interface AuthSettings {
+  tokens: readonly { name: string; tokenFile: string; grants: readonly Grant[] }[];
+  oidc: readonly {
+    issuer: string;
+    audience: string;
+    jwksUrl?: string;
+    usernameClaim: string;
+    groupsClaim: string;
+  }[];
+  /** `cluster` names the context that is asked. Absent: the cluster that the gateway runs in. */
+  tokenReview?: { cluster?: string; audience: string };
+  subjectAccessReview?: { cluster?: string };
+  groups: readonly { group: string; grants: readonly Grant[] }[];
+  cacheMs: number;
+}
+
+export interface ServerSettings {
+  host: string;
+  port: number;
+  tls?: { certFile: string; keyFile: string };
+  allowedOrigins: readonly string[];
+  /** Host names to answer to besides loopback ones, when there is no authentication. */
+  allowedHosts: readonly string[];
+  /** Permits a non-loopback address with no authentication. */
+  allowUnauthenticated: boolean;
+}
+
+export interface Settings {
+  /** None: `KUBECONFIG`, then `~/.kube/config`, then in-cluster. */
+  kubeconfigs: readonly string[];
+  /** Globs. None: every context. */
+  contexts: readonly string[];
+  credentialTimeoutMs: number;
+  probe: ProbeSettings;
+  nodes: NodeSettings;
+  clusters: readonly ClusterSettings[];
+  /** The default kinds are among them, unless they were turned off. */
+  workloadKinds: readonly WorkloadKind[];
+  /** Likewise. Several definitions may share a name: the addon is all that they select. */
+  addons: readonly AddonDefinition[];
+  /** Likewise. */
+  scopes: readonly ScopeDefinition[];
+  rules: readonly UserRule[];
+  managedResources: readonly ManagedResourceSource[];
+  gardener: { syncPeriodMs: number; concurrency: number };
+  writeStatus: Readonly<Record<WriteSystem, WriteMode>>;
+  gateways: readonly RegionSettings[];
+  dataDir: string;
+  databaseUrl?: string;
+  retentionMs: number;
+  server: ServerSettings;
+  auth: AuthSettings;
+  limits: Limits;
+  logLevel: 'debug' | 'info' | 'warn' | 'error' | 'silent';
+}

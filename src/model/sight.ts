@@ -1,0 +1,46 @@
+import type { Problem } from './verdict.ts';
+
+/**
+ * A topic is one line of sight into a cluster, such as the watch of one kind. Every subject rests
+ * on exactly one topic of its own cluster. Names are `family` or `family/detail`.
+ *
+ * Two topics stand under all others. PROBE is lost when nobody is checking the cluster; the
+ * cluster's own verdict rests on it alone. REACH is lost when the cluster cannot be read.
+ */
+export const PROBE_TOPIC = 'probe';
+export const REACH_TOPIC = 'reach';
+/** The topic that a cluster's capacity is as old as. */
+export const NODES_TOPIC = 'nodes';
+
+/** Scopes that span clusters belong to none. Their sight and heartbeat go by this name. */
+export const WHOLE_FLEET = '';
+
+/** The reason of a loss that only means that a new owner has not looked yet. */
+export const UNCONFIRMED = 'NotYetConfirmed';
+
+export interface Loss extends Problem {
+  sinceMs: number;
+  /** When the topic was last confirmed. Absent if it never was. */
+  lastSeenMs?: number;
+}
+
+/** What we can see of one cluster. It changes rarely. A topic that is not listed is not seen. */
+export interface Sight {
+  clusterName: string;
+  topics: Readonly<Record<string, Loss | null>>;
+}
+
+/** Proof that someone is still checking a cluster. It changes with every probe. */
+export interface Heartbeat {
+  clusterName: string;
+  observedAtMs: number;
+  expiresAtMs: number;
+  /** Topics that were last confirmed before `observedAtMs`, and when. */
+  behind?: Readonly<Record<string, number>>;
+}
+
+/** The topics that must all be in sight for `topic` to be, most basic first. */
+export function topicsUnder(topic: string): readonly string[] {
+  if (topic === PROBE_TOPIC) return [PROBE_TOPIC];
+  return topic === REACH_TOPIC ? [PROBE_TOPIC, REACH_TOPIC] : [PROBE_TOPIC, REACH_TOPIC, topic];
+}

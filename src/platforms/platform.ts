@@ -1,0 +1,127 @@
+/** What an ecosystem's adapter is given, and what it gives back. */
+
+import type { KubeCluster } from '../kube/types.ts';
+import type { Judge } from '../model/judge.ts';
+import type { Meter } from '../model/meter.ts';
+import type { Settings } from '../model/settings.ts';
+import type { ClusterSource, Labels, Subject, SubjectOf, WriteBack } from '../model/subject.ts';
+import type { Problem, Verdict } from '../model/verdict.ts';
+import type { ClusterLedger, FleetIndex } from '../model/work.ts';
+import type { Clock } from '../runtime/clock.ts';
+import type { Logger } from '../runtime/logger.ts';
+
+export interface Services {
+  settings: Settings;
+  judge: Judge;
+  index: FleetIndex;
+  connections: Connections;
+  clock: Clock;
+  logger: Logger;
+  meter: Meter;
+}
+
+export interface DirectWay {
+  type: 'direct';
+  /** Equal keys share one connection. A new key, as after a Secret is rotated, makes a new one. */
+  key: string;
+  open(): KubeCluster;
+}
+
+/** Someone else's word on a cluster, or why there is none. */
+export type Report =
+  | { state: 'pending' }
+  | { state: 'lost'; problem: Problem }
+  | {
+      state: 'current';
+      verdict: Verdict;
+      observedAtMs: number;
+      expiresAtMs: number;
+      details?: Pick<
+        SubjectOf<'CLUSTER'>,
+        'conditions' | 'kubernetesVersion' | 'apis' | 'capacity'
+      >;
+    };
+
+export interface ReportedWay {
+  type: 'reported';
+  /** A new key starts the cluster's checks again. */
+  key: string;
+  /** Asked at each probe interval, and after `onChange`. */
+  report(): Report;
+  /** Reads the report's sources live, for a recheck. Rejects when they cannot be read. */
+  refresh(signal: AbortSignal): Promise<void>;
+  onChange(listener: () => void): () => void;
+}
+
+/** A broken way gives one UNKNOWN cluster with that problem. */
+export type Way = DirectWay | ReportedWay | { type: 'broken'; problem: Problem };
+
+export interface ClusterSpec {
+  name: string;
+  source: ClusterSource;
+  hubName?: string;
+  labels: Labels;
+  way: Way;
+}
+
+/** The clusters that there are. Every replica works this out for itself. */
+export interface ClusterDirectory {
+  /** A spec whose way is unchanged but whose labels or source changed is updated in place. */
+  specs(): ReadonlyMap<string, ClusterSpec>;
+  /**
+   * Asked of a stored cluster that `specs` does not list. True when it has surely left, and is to be
+   * erased. False while its source cannot be read: it then stays, and turns stale.
+   */
+  hasLeft(cluster: SubjectOf<'CLUSTER'>): boolean;
+  onChange(listener: () => void): () => void;
+  close(): void;
+}
+
+/** Shares one KubeCluster among all who use the same way. `close()` gives up only one's own use. */
+export interface Connections {
+  open(way: DirectWay): KubeCluster;
+}
+
+/** One probe's result, before damping. */
+export interface ProbeResult {
+  verdict: Verdict;
+  /** The HTTP status, if there was an answer. */
+  httpStatus?: number;
+}
+
+/** Exists while this replica owns a cluster and its way stays the same. */
+export interface ClusterContext extends Services {
+  name: string;
+  /** Absent when the way is not direct. */
+  kube: KubeCluster | undefined;
+  ledger: ClusterLedger;
+  /** For reaching other clusters, owned here or not, through `connections`. */
+  directory: ClusterDirectory;
+  /** Aborts when checking stops. Release every watch, timer and connection then. */
+  signal: AbortSignal;
+  /** Whether this replica surely still owns the cluster. Ask before each write to Kubernetes. */
+  owned(): boolean;
+  /** Each probe of a direct way, and the verdict of a broken one at each interval. */
+  onProbe(listener: (result: ProbeResult) => void): void;
+  /** Shows on the cluster's own subject how writing its status went. */
+  setWriteBack(writeBack: WriteBack | undefined): void;
+}
+
+export interface Checker {
+  /**
+   * Reads the subjects live and reports what it finds. They all rest on topics of the platform's
+   * family. Rejects only when no check could be made.
+   */
+  recheck(subjects: readonly Subject[], signal: AbortSignal): Promise<void>;
+}
+
+/** One ecosystem's checks within a cluster. Make one for each family of topics. */
+export interface Platform {
+  /**
+   * Its topics are named `family` or `family/…`. It calls `ledger.retain(family, …)` as soon as it
+   * knows which there are. Until then, stored ones stay unconfirmed.
+   */
+  family: string;
+  /** Undefined when it has nothing to do in this cluster: its stored topics are then left stale. */
+  check(cluster: ClusterContext): Checker | undefined;
+}

@@ -1,0 +1,110 @@
+import type { LogEntry, LogRecord } from '../model/log.ts';
+import type { Heartbeat, Sight } from '../model/sight.ts';
+import type { Subject } from '../model/subject.ts';
+import type { NameClaims } from '../model/work.ts';
+
+/** The right to write for one unit. Each grant of it has a higher epoch than the one before. */
+export interface Lease {
+  unit: string;
+  epoch: number;
+}
+
+export interface StateChanges {
+  subjects: readonly Subject[];
+  removedIds: readonly string[];
+  sights: readonly Sight[];
+  heartbeats: readonly Heartbeat[];
+  /** Clusters whose sight and heartbeat are deleted. */
+  erasedClusters: readonly string[];
+}
+
+/** What one unit commits. An id or a cluster appears at most once in it. */
+export interface Write extends StateChanges {
+  lease: Lease;
+  log: readonly LogRecord[];
+  checkpoints: readonly (readonly [key: string, value: string])[];
+}
+
+/** The state as of one commit, given as changes since the last call. */
+export interface Changes extends StateChanges {
+  /** Everything held so far is to be forgotten first. True on the first call. */
+  reset: boolean;
+  /** Entries that end at `headSeq`, without gaps. Earlier ones may be left out: see `readLog`. */
+  log: readonly LogEntry[];
+  headSeq: number;
+}
+
+/** Fields combine with AND, list items with OR. */
+export interface LogQuery {
+  afterSeq?: number;
+  beforeSeq?: number;
+  type?: LogRecord['type'];
+  subjectIds?: readonly string[];
+  clusterNames?: readonly string[];
+  sinceMs?: number;
+  /** Only entries before this time. */
+  untilMs?: number;
+  newestFirst?: boolean;
+  limit: number;
+}
+
+export interface LogPage {
+  entries: LogEntry[];
+  /** Entries up to and including this one have been pruned. Read no earlier than `entries`. */
+  prunedSeq: number;
+}
+
+export interface RecheckRequest {
+  id: string;
+  unit: string;
+  subjectIds: readonly string[];
+}
+
+/**
+ * The truth. Any call may reject with a FleetpulseError STORE_UNAVAILABLE, and may be tried again:
+ * the store reconnects by itself.
+ */
+export interface Store extends NameClaims {
+  /** Made with the store, so a cursor from another log can be told apart. */
+  readonly logId: string;
+  /** Whether other processes may use it at the same time. */
+  readonly shared: boolean;
+
+  /** Gives the stored state, resolves, then gives every later change in commit order. Call once. */
+  follow(listener: (changes: Changes) => void): Promise<void>;
+  /** Resolves once the listener has been given all that was committed before the call. */
+  catchUp(): Promise<void>;
+  /**
+   * Commits the writes together, leaving out those whose lease is no longer held, and returns the
+   * units left out. It resolves after the listener has been given the commit. `number` rises with
+   * each new commit of this process; repeating a failed commit's number never applies it twice.
+   */
+  commit(number: number, writes: readonly Write[]): Promise<string[]>;
+
+  readLog(query: LogQuery): Promise<LogPage>;
+  readCheckpoint(key: string): Promise<string | undefined>;
+  /** Removes the start of the log, up to the first entry at or after the time, in small steps. */
+  prune(beforeMs: number): Promise<void>;
+
+  /** This process among the replicas. */
+  readonly replicaId: string;
+  /** Marks this replica alive for `ttlMs` of the store's own time. Returns the living, sorted. */
+  announce(ttlMs: number): Promise<string[]>;
+  /**
+   * Makes this replica's leases the given ones, as far as it can: renews those that it holds, takes
+   * those that are free or expired, and gives up all others. Returns those that it holds.
+   */
+  holdLeases(units: readonly string[], ttlMs: number): Promise<Lease[]>;
+
+  /** Asks a unit's owner for a check. True once it answers so; false if it fails or on abort. */
+  requestRecheck(
+    unit: string,
+    subjectIds: readonly string[],
+    signal: AbortSignal,
+  ): Promise<boolean>;
+  /** Runs `handler` for other replicas' requests to units that this one holds. Call once. */
+  serveRechecks(handler: (request: RecheckRequest) => Promise<boolean>): void;
+
+  /** Gives up the leases, leaves the replicas and closes. */
+  close(): Promise<void>;
+}
