@@ -80,7 +80,9 @@ export async function startLab({ planes = 1, ...defaults }: LabOptions = {}): Pr
   const wanted =
     typeof planes === 'number' ? Array.from({ length: planes }, (_, i) => `lab-${i + 1}`) : planes;
   const services: Service[] = [];
-  const close = async () => void (await Promise.all(services.map((each) => each.stop())));
+  async function close() {
+    await Promise.all(services.map((each) => each.stop()));
+  }
   let shared: Promise<Etcd> | undefined;
 
   const starting = wanted.map(async (each) => {

@@ -1,6 +1,6 @@
 import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import { randomInt } from 'node:crypto';
-import { createServer, type Socket } from 'node:net';
+import { createServer, Socket } from 'node:net';
 import { waitFor } from './wait.ts';
 
 const KEPT_OUTPUT_CHARACTERS = 8_000_000;
@@ -86,7 +86,7 @@ function guard(child: ChildProcess): void {
     detached: true,
   });
   shell.unref();
-  (shell.stdin as Socket).unref();
+  if (shell.stdin instanceof Socket) shell.stdin.unref();
   shell.stdin.on('error', () => {});
   child.once('exit', () => shell.stdin.end('\n'));
 }
