@@ -80,19 +80,34 @@ export interface Limits {
 }
 
 export interface AuthSettings {
-  tokens: readonly { name: string; tokenFile: string; grants: readonly Grant[] }[];
+  tokens: readonly {
+    name: string;
+    tokenFile: string;
+    grants: readonly Grant[];
+    /** When given, the token also gets what group rules and SubjectAccessReviews give. */
+    groups?: readonly string[];
+  }[];
   oidc: readonly {
     issuer: string;
     audience: string;
     jwksUrl?: string;
     usernameClaim: string;
     groupsClaim: string;
+    /** Before the user's name in a SubjectAccessReview. Absent: `ISSUER#`, or none for `email`. */
+    usernamePrefix?: string;
+    /** Before each group's name, in group rules and SubjectAccessReviews. */
+    groupsPrefix?: string;
+    caFile?: string;
   }[];
   /** `cluster` names the context that is asked. Absent: the cluster that the gateway runs in. */
   tokenReview?: { cluster?: string; audience: string };
   subjectAccessReview?: { cluster?: string };
   groups: readonly { group: string; grants: readonly Grant[] }[];
   cacheMs: number;
+}
+
+export function hasAuthentication({ tokens, oidc, tokenReview }: AuthSettings): boolean {
+  return tokens.length > 0 || oidc.length > 0 || tokenReview !== undefined;
 }
 
 export interface ServerSettings {

@@ -1,0 +1,27 @@
+import { Option, type Command } from 'commander';
+import { settingsFlags, variableOf, type Flag, type FlagName } from '../config/flags.ts';
+
+/**
+ * Adds the flags that `loadSettings` reads, or `only` some. Commander is told no defaults and no
+ * variables, so that `opts()` holds just what was typed.
+ */
+export function addSettingsFlags(command: Command, only?: readonly FlagName[]): Command {
+  for (const flag of settingsFlags(only)) {
+    const value = flag.value === undefined ? '' : ` <${flag.value}>`;
+    const option = new Option(`--${flag.name}${value}`, helpFor(flag));
+    if (flag.separator !== undefined) {
+      option.argParser((item, earlier: string[] | undefined) => [...(earlier ?? []), item]);
+    }
+    command.addOption(option);
+  }
+  return command;
+}
+
+function helpFor(flag: Flag): string {
+  const notes = [
+    ...(flag.separator === undefined ? [] : ['repeatable']),
+    ...(flag.default === undefined ? [] : [`default: ${flag.default}`]),
+    `env: ${variableOf(flag)}`,
+  ];
+  return `${flag.help} (${notes.join(', ')})`;
+}

@@ -1,0 +1,119 @@
+import { FleetpulseError } from '../model/errors.ts';
+import type { UserRule } from '../model/judge.ts';
+import { hasAuthentication, type ServerSettings, type Settings } from '../model/settings.ts';
+import { DEFAULT_ADDONS, DEFAULT_SCOPES, DEFAULT_WORKLOAD_KINDS } from './defaults.ts';
+import { defaultDataDir } from './paths.ts';
+import { configSchema, type Config } from './schema.ts';
+import { describeIssue } from './shapes.ts';
+import { gatherSources, type SettingsInput, type Sources } from './sources.ts';
+
+export type { FlagName } from './flags.ts';
+export type { SettingsInput };
+
+const MAX_PROBLEMS_SHOWN = 20;
+
+/**
+ * A flag beats a variable, which beats the file. Reads no file but the configuration. Throws
+ * INVALID_CONFIG with a line for each problem, naming the flag, the variable, or the key and line.
+ */
+export function loadSettings(input: SettingsInput): Settings {
+  const sources = gatherSources(input);
+  const config = parseConfig(sources);
+  return {
+    kubeconfigs: config.kubeconfig,
+    contexts: config.context ?? config.contexts ?? [],
+    credentialTimeoutMs: config.credentialTimeout,
+    probe: {
+      intervalMs: config.probeInterval,
+      timeoutMs: config.probeTimeout,
+      failureThresholdMs: config.failureThreshold,
+      successThresholdMs: config.successThreshold,
+    },
+    nodes: { unreadyPercent: config.nodes.unreadyPercent, unreadyForMs: config.nodes.unreadyFor },
+    clusters: config.clusters,
+    ...withDefaults(config),
+    rules: rulesOf(config, sources),
+    managedResources: config.managedResources,
+    gardener: {
+      syncPeriodMs: config.gardener.syncPeriod,
+      concurrency: config.gardener.concurrency,
+    },
+    writeStatus: config.writeStatus,
+    gateways: config.gateways,
+    dataDir: config.dataDir ?? defaultDataDir(input.env),
+    databaseUrl: config.databaseUrl,
+    retentionMs: config.retention,
+    server: serverOf(config),
+    auth: config.auth,
+    limits: {
+      ...config.limits,
+      // Without authentication, everyone is the same caller.
+      subscriptionsPerCaller:
+        config.limits.subscriptionsPerCaller ?? (hasAuthentication(config.auth) ? 1000 : 10_000),
+    },
+    logLevel: config.logLevel,
+  };
+}
+
+function parseConfig(sources: Sources): Config {
+  const result = configSchema(sources.resolvePath).safeParse(sources.data, {
+    error: describeIssue,
+  });
+  if (result.success) return result.data;
+  const problems = [
+    ...new Set(
+      result.error.issues.map((each) => `${sources.describe(each.path)}: ${each.message}`),
+    ),
+  ];
+  const unshown = problems.splice(MAX_PROBLEMS_SHOWN);
+  if (unshown.length > 0) problems.push(`…and ${unshown.length} more`);
+  throw new FleetpulseError('INVALID_CONFIG', problems.join('\n'));
+}
+
+function withDefaults({ defaults, workloads, addons, scopes }: Config) {
+  return {
+    workloadKinds: overlay(
+      defaults.workloads ? DEFAULT_WORKLOAD_KINDS : [],
+      workloads,
+      ({ group, kind }) => `${group}/${kind}`,
+    ),
+    addons: overlay(defaults.addons ? DEFAULT_ADDONS : [], addons, ({ name }) => name),
+    scopes: overlay(defaults.scopes ? DEFAULT_SCOPES : [], scopes, (scope) =>
+      'groupBy' in scope ? scope.groupBy : undefined,
+    ),
+  };
+}
+
+/** The user's entries, after the defaults that none of them replaces. */
+function overlay<T>(defaults: readonly T[], own: readonly T[], keyOf: (item: T) => unknown): T[] {
+  const replaced = new Set(own.map(keyOf));
+  return [...defaults.filter((item) => !replaced.has(keyOf(item))), ...own];
+}
+
+const EXPRESSIONS = [
+  ['unhealthy', 'UNHEALTHY'],
+  ['progressing', 'PROGRESSING'],
+  ['healthy', 'HEALTHY'],
+] as const;
+
+function rulesOf(config: Config, sources: Sources): UserRule[] {
+  return config.rules.map((rule, index) => ({
+    apiVersion: rule.apiVersion,
+    kind: rule.kind,
+    expressions: EXPRESSIONS.flatMap(([key, status]) => {
+      const source = rule[key];
+      return source ? [{ status, source, place: sources.placeOf(['rules', index, key]) }] : [];
+    }),
+  }));
+}
+
+function serverOf(config: Config): ServerSettings {
+  const { tlsCertFile: certFile, tlsKeyFile: keyFile } = config;
+  return {
+    ...config.listen,
+    tls: certFile && keyFile ? { certFile, keyFile } : undefined,
+    allowedOrigins: config.allowedOrigin ?? config.allowedOrigins ?? [],
+    allowedHosts: config.allowedHost ?? config.allowedHosts ?? [],
+    allowUnauthenticated: config.allowUnauthenticated,
+  };
+}
