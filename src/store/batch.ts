@@ -1,0 +1,66 @@
+import type { LogRecord } from '../model/log.ts';
+import type { Heartbeat, Sight } from '../model/sight.ts';
+import type { Subject } from '../model/subject.ts';
+import type { Changes, StateChanges, Write } from './store.ts';
+
+/** The writes of one commit as one. Removals apply first. */
+export interface Batch extends StateChanges {
+  log: readonly LogRecord[];
+  checkpoints: Write['checkpoints'];
+}
+
+/** Where two units touch the same thing, as when a cluster moves between them, the later wins. */
+export function mergeWrites(writes: readonly Write[]): Batch {
+  const subjects = new Map<string, Subject>();
+  const removedIds = new Set<string>();
+  const sights = new Map<string, Sight>();
+  const heartbeats = new Map<string, Heartbeat>();
+  const erasedClusters = new Set<string>();
+  for (const write of writes) {
+    for (const id of write.removedIds) {
+      subjects.delete(id);
+      removedIds.add(id);
+    }
+    for (const name of write.erasedClusters) {
+      sights.delete(name);
+      heartbeats.delete(name);
+      erasedClusters.add(name);
+    }
+    for (const subject of write.subjects) {
+      removedIds.delete(subject.id);
+      subjects.set(subject.id, subject);
+    }
+    for (const sight of write.sights) sights.set(sight.clusterName, sight);
+    for (const heartbeat of write.heartbeats) heartbeats.set(heartbeat.clusterName, heartbeat);
+  }
+  return {
+    subjects: [...subjects.values()],
+    removedIds: [...removedIds],
+    sights: [...sights.values()],
+    heartbeats: [...heartbeats.values()],
+    erasedClusters: [...erasedClusters],
+    log: writes.flatMap((write) => write.log),
+    checkpoints: [...new Map(writes.flatMap((write) => write.checkpoints))],
+  };
+}
+
+/** What a follower is given for a batch whose last log entry got `headSeq`. */
+export function changesOf({ log, checkpoints: _, ...state }: Batch, headSeq: number): Changes {
+  const firstSeq = headSeq - log.length + 1;
+  return {
+    ...state,
+    reset: false,
+    log: log.map((record, index) => ({ ...record, seq: firstSeq + index })),
+    headSeq,
+  };
+}
+
+/** What a batch puts in each table, under the name that its key is made from. */
+export function namedBodiesOf(batch: Batch) {
+  return {
+    subjects: batch.subjects.map((subject) => [subject.id, subject] as const),
+    sights: batch.sights.map((sight) => [sight.clusterName, sight] as const),
+    heartbeats: batch.heartbeats.map((heartbeat) => [heartbeat.clusterName, heartbeat] as const),
+    checkpoints: batch.checkpoints,
+  };
+}

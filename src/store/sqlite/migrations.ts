@@ -1,0 +1,35 @@
+/** "FlPs", in the file's header. */
+export const APPLICATION_ID = 0x466c5073;
+
+/** Step N turns format N - 1 into format N. A released step is never changed. */
+export const MIGRATIONS: readonly string[] = [
+  `
+  PRAGMA fleetpulse.application_id = ${APPLICATION_ID};
+
+  CREATE TABLE fleetpulse.head (
+    log_id TEXT NOT NULL,
+    head_seq INTEGER NOT NULL,
+    pruned_seq INTEGER NOT NULL
+  );
+  INSERT INTO fleetpulse.head VALUES (lower(hex(randomblob(8))), 0, 0);
+
+  CREATE TABLE fleetpulse.subjects (key TEXT NOT NULL PRIMARY KEY, body TEXT NOT NULL);
+  CREATE TABLE fleetpulse.sights (key TEXT NOT NULL PRIMARY KEY, body TEXT NOT NULL);
+  CREATE TABLE fleetpulse.heartbeats (key TEXT NOT NULL PRIMARY KEY, body TEXT NOT NULL);
+  CREATE TABLE fleetpulse.checkpoints (key TEXT NOT NULL PRIMARY KEY, body TEXT NOT NULL);
+  CREATE TABLE fleetpulse.name_claims (key TEXT NOT NULL PRIMARY KEY, body TEXT NOT NULL);
+
+  CREATE TABLE fleetpulse.log (
+    seq INTEGER PRIMARY KEY,
+    at_ms REAL NOT NULL,
+    type TEXT NOT NULL,
+    subject_key TEXT,
+    cluster_key TEXT,
+    body TEXT NOT NULL
+  );
+  CREATE INDEX fleetpulse.log_by_subject ON log (subject_key);
+  CREATE INDEX fleetpulse.log_by_cluster ON log (cluster_key);
+  CREATE INDEX fleetpulse.log_freshness ON log (cluster_key, type) WHERE type = 'freshness';
+  CREATE INDEX fleetpulse.log_by_time ON log (at_ms);
+  `,
+];

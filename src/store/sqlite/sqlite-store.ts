@@ -1,0 +1,133 @@
+import { randomUUID } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { messageOf } from '../../model/errors.ts';
+import { unlessAborted } from '../../runtime/waiting.ts';
+import { changesOf, mergeWrites } from '../batch.ts';
+import { unavailable } from '../errors.ts';
+import type { Changes, Lease, LogPage, LogQuery, RecheckRequest, Store, Write } from '../store.ts';
+import { explaining, openFile, readHead, type Head, type StoreFile } from './file.ts';
+import { loadTable, pruneStep, readBody, readEntries, writeBatch, writeBodies } from './tables.ts';
+
+/** The file is locked to this process, so leases live in memory and have no need to expire. */
+export class SqliteStore implements Store {
+  readonly shared = false;
+  readonly replicaId: string = randomUUID();
+  readonly logId: string;
+
+  readonly #file: StoreFile;
+  readonly #head: Head;
+  #epochs = new Map<string, number>();
+  #lastEpoch = 0;
+  #lastCommit: { number: number; leftOut: string[] } | undefined;
+  #listener: ((changes: Changes) => void) | undefined;
+  #recheckHandler: ((request: RecheckRequest) => Promise<boolean>) | undefined;
+  #closed = false;
+
+  constructor(dataDir: string) {
+    this.#file = openFile(dataDir);
+    this.#head = explaining(this.#file.path, () => readHead(this.#file));
+    this.logId = this.#head.logId;
+  }
+
+  async follow(listener: (changes: Changes) => void): Promise<void> {
+    const { path, connection } = this.#file;
+    const stored = explaining(path, () => ({
+      subjects: loadTable(connection, 'subjects'),
+      sights: loadTable(connection, 'sights'),
+      heartbeats: loadTable(connection, 'heartbeats'),
+    }));
+    this.#listener = listener;
+    const { headSeq } = this.#head;
+    listener({ ...stored, reset: true, removedIds: [], erasedClusters: [], log: [], headSeq });
+  }
+
+  /** Each commit is given to the listener as it is made. */
+  async catchUp(): Promise<void> {}
+
+  async commit(number: number, writes: readonly Write[]): Promise<string[]> {
+    if (this.#lastCommit && number <= this.#lastCommit.number) return this.#lastCommit.leftOut;
+    const held = ({ lease }: Write) => this.#epochs.get(lease.unit) === lease.epoch;
+    const leftOut = writes.filter((write) => !held(write)).map(({ lease }) => lease.unit);
+    const accepted = writes.filter(held);
+    const batch = mergeWrites(accepted);
+    // All else is found again by the next check, but a cursor must never be given out twice.
+    const durable = batch.log.length > 0;
+    this.#write(durable, () => writeBatch(this.#file.connection, batch, this.#head.headSeq));
+    this.#head.headSeq += batch.log.length;
+    this.#lastCommit = { number, leftOut };
+    if (accepted.length > 0) this.#listener?.(changesOf(batch, this.#head.headSeq));
+    return leftOut;
+  }
+
+  async readLog(query: LogQuery): Promise<LogPage> {
+    const entries = this.#attempt(() => readEntries(this.#file.connection, query));
+    return { entries, prunedSeq: this.#head.prunedSeq };
+  }
+
+  async readCheckpoint(key: string): Promise<string | undefined> {
+    return this.#attempt(() => readBody(this.#file.connection, 'checkpoints', key));
+  }
+
+  async prune(beforeMs: number): Promise<void> {
+    while (!this.#closed) {
+      const head = this.#head;
+      const prunedSeq = this.#write(false, () => pruneStep(this.#file.connection, head, beforeMs));
+      if (prunedSeq === head.prunedSeq) return;
+      head.prunedSeq = prunedSeq;
+      await nextTurn();
+    }
+  }
+
+  async claimNames(names: readonly string[], origin: string): Promise<string[]> {
+    const { connection } = this.#file;
+    return this.#write(false, () =>
+      names.map((name) => {
+        const holder = readBody(connection, 'name_claims', name);
+        if (holder === undefined) writeBodies(connection, 'name_claims', [[name, origin]]);
+        return holder ?? origin;
+      }),
+    );
+  }
+
+  async announce(): Promise<string[]> {
+    return [this.replicaId];
+  }
+
+  async holdLeases(units: readonly string[]): Promise<Lease[]> {
+    const newEpoch = ++this.#lastEpoch;
+    this.#epochs = new Map(units.map((unit) => [unit, this.#epochs.get(unit) ?? newEpoch]));
+    return Array.from(this.#epochs, ([unit, epoch]) => ({ unit, epoch }));
+  }
+
+  async requestRecheck(
+    unit: string,
+    subjectIds: readonly string[],
+    signal: AbortSignal,
+  ): Promise<boolean> {
+    if (!this.#recheckHandler || !this.#epochs.has(unit)) return false;
+    const checked = this.#recheckHandler({ id: randomUUID(), unit, subjectIds }).catch(() => false);
+    return unlessAborted(checked, signal, false);
+  }
+
+  serveRechecks(handler: (request: RecheckRequest) => Promise<boolean>): void {
+    this.#recheckHandler = handler;
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    this.#epochs.clear();
+    this.#attempt(() => this.#file.close());
+  }
+
+  #write<T>(durable: boolean, work: () => T): T {
+    return this.#attempt(() => this.#file.connection.transaction(durable, work));
+  }
+
+  #attempt<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      throw unavailable(this.#file.path, messageOf(error));
+    }
+  }
+}
