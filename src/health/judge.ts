@@ -1,0 +1,101 @@
+import { messageOf } from '../model/errors.ts';
+import { isObject } from '../model/json.ts';
+import type { Judge, Judgement, UserRule } from '../model/judge.ts';
+import { verdictOf } from '../model/verdict.ts';
+import { conclude, finding } from './finding.ts';
+import type { Check, Finding, KindRule } from './finding.ts';
+import { genericRule } from './generic.ts';
+import { ruleForKind } from './kinds/index.ts';
+import { isStatusless } from './kinds/statusless.ts';
+import { awaiting, deletion, outdated } from './lifecycle.ts';
+import { asGeneration, parseResource } from './resource.ts';
+import type { Live, Resource } from './resource.ts';
+import { compileUserRule } from './user-rules.ts';
+
+interface Reading {
+  rule: string;
+  basis: Judgement['basis'];
+  findings: Finding[];
+}
+
+const UNREADABLE = verdictOf('UNKNOWN', {
+  reason: 'StatusUnreadable',
+  message: 'No rule can read its status. A CEL rule for the kind would',
+});
+
+/** Throws a FleetpulseError that names the place of the first rule that is not valid. */
+export function createJudge(rules: readonly UserRule[]): Judge {
+  const userRules = new Map(
+    rules.map((rule) => [`${rule.apiVersion}/${rule.kind}`, compileUserRule(rule)]),
+  );
+
+  function judge(object: unknown, live?: Live): Judgement {
+    try {
+      const resource = parseResource(object, live);
+      const { rule, basis, findings } = read(resource, userRules);
+      const conclusion = conclude(findings);
+      if (conclusion === undefined) return { ...UNREADABLE, rule, basis: 'unreadable' };
+      return { ...(live?.memory && { memory: live.memory }), ...conclusion, rule, basis };
+    } catch (error) {
+      // One odd object must not stop the watch that thousands of others share.
+      const verdict = verdictOf('UNKNOWN', { reason: 'InternalError', message: messageOf(error) });
+      return { ...verdict, rule: 'none', basis: 'unreadable' };
+    }
+  }
+
+  return Object.assign(judge, {
+    hasUserRule: (apiVersion: string, kind: string) => userRules.has(`${apiVersion}/${kind}`),
+  });
+}
+
+function read(resource: Resource, userRules: ReadonlyMap<string, Check>): Reading {
+  const { apiVersion, kind } = resource;
+  if (apiVersion === '' || kind === '') {
+    const findings = [finding('UNKNOWN', 'InvalidObject', 'It has no apiVersion or no kind')];
+    return { rule: 'none', basis: 'unreadable', findings };
+  }
+  const findings = userRules.get(`${apiVersion}/${kind}`)?.(resource) ?? [];
+  if (findings.length > 0) return { rule: `cel:${apiVersion}/${kind}`, basis: 'user', findings };
+
+  const key = `${resource.group || 'core'}/${kind}`;
+  const known = ruleForKind(key);
+  if (!hasStatus(resource) && !expectsStatus(resource, key, known?.exact ?? false)) {
+    const exists = finding('HEALTHY', 'Exists', 'It exists, and its kind has no status');
+    return { rule: 'existence', basis: 'existence', findings: [exists, ...deletion(resource)] };
+  }
+  return known === undefined
+    ? { rule: 'generic', basis: 'generic', findings: apply(genericRule, resource) }
+    : { rule: `kind:${key}`, basis: 'kind', findings: apply(known.rule, resource) };
+}
+
+/** A CRD can have a status without the subresource, so a rule for the kind outweighs discovery. */
+function expectsStatus({ live }: Resource, key: string, hasOwnRule: boolean): boolean {
+  return !isStatusless(key) && (hasOwnRule || (live?.hasStatus ?? true));
+}
+
+function hasStatus({ object: { status } }: Resource): boolean {
+  return isObject(status)
+    ? Object.keys(status).length > 0
+    : status !== undefined && status !== null;
+}
+
+/** The steps that every rule shares, in the order in which they overrule one another. */
+export function apply(rule: KindRule, resource: Resource): Finding[] {
+  const deleting = deletion(resource);
+  if (deleting.length > 0) return deleting;
+  const suspended = rule.suspended?.(resource) ?? [];
+  if (suspended.length > 0) return suspended;
+  if (!hasStatus(resource)) return rule.statusOptional ? rule.read(resource) : [awaiting(resource)];
+  if (!isObject(resource.object.status)) return [];
+  const stale = staleness(rule, resource);
+  return stale.length > 0 ? stale : rule.read(resource);
+}
+
+function staleness({ generation }: KindRule, resource: Resource): Finding[] {
+  if (generation === 'ignored') return [];
+  const observed = asGeneration(resource.status.observedGeneration);
+  if (observed !== undefined && observed > 0) return outdated(resource, observed);
+  // The API server fills in some defaults, so such a status may be nobody's report.
+  const unseen = generation === 'required' && resource.generation !== undefined;
+  return unseen ? [awaiting(resource)] : [];
+}

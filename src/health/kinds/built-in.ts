@@ -1,0 +1,166 @@
+import { asObject, asObjects } from '../../model/json.ts';
+import { all, field, first, need, onCondition, problems, want, when } from '../checks.ts';
+import { finding } from '../finding.ts';
+import type { Check, Finding, KindRules } from '../finding.ts';
+import { byDeadline, createdAtMs } from '../lifecycle.ts';
+import { PROGRESS_DEADLINE_MS } from '../replicas.ts';
+import { conditionOf, counter, parseConditions, textOf } from '../resource.ts';
+import type { Resource } from '../resource.ts';
+import { pod } from './pod.ts';
+
+const NODE_TROUBLES = ['MemoryPressure', 'DiskPressure', 'PIDPressure', 'NetworkUnavailable'];
+
+const autoscaler = all(
+  need('AbleToScale', { reasons: { HEALTHY: /^Backoff/ } }),
+  problems(want('ScalingActive', { reasons: { SUSPENDED: /^ScalingDisabled$/ } })),
+);
+
+const apiServiceAvailable = need('Available', {
+  // Normal for the moment between registering an API and its pods becoming ready.
+  reasons: { PROGRESSING: /^(MissingEndpoints|EndpointsNotFound)$/ },
+});
+
+export const builtInRules: KindRules = {
+  'core/Pod': { read: pod, generation: 'ignored' },
+  'core/Service': { read: service, statusOptional: true },
+  'networking.k8s.io/Ingress': { read: loadBalancer, statusOptional: true },
+  'extensions/Ingress': { read: loadBalancer, statusOptional: true },
+  'core/PersistentVolumeClaim': {
+    read: all(
+      field('phase', { HEALTHY: /^Bound$/, PROGRESSING: /^Pending$/, UNHEALTHY: /^Lost$/ }),
+      when('Resizing', 'True', 'PROGRESSING'),
+      when('FileSystemResizePending', 'True', 'PROGRESSING'),
+      when('ModifyingVolume', 'True', 'PROGRESSING'),
+      when('ControllerResizeError', 'True', 'DEGRADED'),
+      when('NodeResizeError', 'True', 'DEGRADED'),
+      when('ModifyVolumeError', 'True', 'DEGRADED'),
+    ),
+  },
+  'core/PersistentVolume': {
+    read: field('phase', {
+      HEALTHY: /^(Available|Bound)$/,
+      PROGRESSING: /^Pending$/,
+      SUSPENDED: /^Released$/,
+      UNHEALTHY: /^Failed$/,
+    }),
+  },
+  'core/Namespace': { read: field('phase', { HEALTHY: /^Active$/, PROGRESSING: /^Terminating$/ }) },
+  'core/ResourceQuota': { read: () => [finding('HEALTHY', 'Enforced', 'The quota is enforced')] },
+  'core/Node': {
+    read: all(
+      // A silent kubelet proves nothing about the node.
+      need('Ready', { unknown: 'UNKNOWN' }),
+      ...NODE_TROUBLES.map((type) => when(type, 'True', 'DEGRADED')),
+      ({ spec }) =>
+        spec.unschedulable === true ? [finding('SUSPENDED', 'Cordoned', 'It is cordoned')] : [],
+    ),
+  },
+  'autoscaling/HorizontalPodAutoscaler': {
+    read: (resource) => autoscaler(withAnnotatedConditions(resource)),
+  },
+  'policy/PodDisruptionBudget': { read: disruptionBudget, generation: 'required' },
+  'apiextensions.k8s.io/CustomResourceDefinition': {
+    read: first(
+      when('Terminating', 'True', 'PROGRESSING'),
+      all(
+        problems(need('NamesAccepted')),
+        need('Established', { reasons: { PROGRESSING: /^Installing$/ } }),
+        when('NonStructuralSchema', 'True', 'DEGRADED'),
+      ),
+    ),
+  },
+  'apiregistration.k8s.io/APIService': {
+    read: failsAfterDeadline(
+      apiServiceAvailable,
+      (resource) => conditionOf(resource, 'Available')?.changedAtMs,
+    ),
+  },
+  'certificates.k8s.io/CertificateSigningRequest': {
+    statusOptional: true,
+    read: first(
+      when('Denied', 'True', 'UNHEALTHY'),
+      when('Failed', 'True', 'UNHEALTHY'),
+      ({ status }) => [
+        textOf(status.certificate) === ''
+          ? finding('PROGRESSING', 'NotIssued', 'No certificate has been issued')
+          : finding('HEALTHY', 'Issued', 'The certificate has been issued'),
+      ],
+    ),
+  },
+};
+
+/** Live, what the check calls PROGRESSING is a failure once it has lasted too long. */
+function failsAfterDeadline(
+  check: Check,
+  since: (resource: Resource) => number | undefined,
+): Check {
+  return (resource) => {
+    const wait = { sinceMs: since(resource), forMs: PROGRESS_DEADLINE_MS };
+    return check(resource).map((found) =>
+      found.status === 'PROGRESSING' && found.untilMs === undefined
+        ? byDeadline(resource, wait, found, { ...found, status: 'UNHEALTHY' })
+        : found,
+    );
+  };
+}
+
+function service(resource: Resource): Finding[] {
+  if (resource.spec.type === 'LoadBalancer') return loadBalancer(resource);
+  return [finding('HEALTHY', 'Exists', 'It exists, and needs no load balancer')];
+}
+
+function loadBalancer(resource: Resource): Finding[] {
+  const addresses = asObjects(asObject(resource.status.loadBalancer).ingress);
+  if (addresses.length === 0) {
+    return [
+      byDeadline(
+        resource,
+        { sinceMs: createdAtMs(resource), forMs: PROGRESS_DEADLINE_MS },
+        finding('PROGRESSING', 'AwaitingAddress', 'Waiting for a load balancer address'),
+        // Some ingress controllers serve without ever publishing an address.
+        finding(
+          resource.kind === 'Service' ? 'UNHEALTHY' : 'UNKNOWN',
+          'NoAddress',
+          'No load balancer address has been assigned',
+        ),
+      ),
+    ];
+  }
+  const portErrors = addresses
+    .flatMap(({ ports }) => asObjects(ports))
+    .filter(({ error }) => textOf(error) !== '')
+    .map(({ port, error }) =>
+      finding('DEGRADED', 'PortFailed', `Port ${counter(port)}: ${textOf(error)}`),
+    );
+  return [finding('HEALTHY', 'AddressAssigned', 'It has a load balancer address'), ...portErrors];
+}
+
+/** `autoscaling/v1` has no field for conditions, and carries them in an annotation. */
+function withAnnotatedConditions(resource: Resource): Resource {
+  if (resource.conditions.length > 0) return resource;
+  const text = asObject(resource.metadata.annotations)[
+    'autoscaling.alpha.kubernetes.io/conditions'
+  ];
+  try {
+    return { ...resource, conditions: parseConditions(JSON.parse(textOf(text))) };
+  } catch {
+    return resource;
+  }
+}
+
+const syncFailure = onCondition('DisruptionAllowed', ({ reason }) =>
+  reason === 'SyncFailed' ? 'UNHEALTHY' : undefined,
+);
+
+/** Allowing no disruption is a budget doing its job. Having too few pods is not. */
+function disruptionBudget(resource: Resource): Finding[] {
+  const healthy = counter(resource.status.currentHealthy);
+  const desired = counter(resource.status.desiredHealthy);
+  const message = `${healthy} healthy pods, of at least ${desired}`;
+  return [
+    ...syncFailure(resource),
+    healthy >= desired
+      ? finding('HEALTHY', 'SufficientPods', message)
+      : finding(healthy > 0 ? 'DEGRADED' : 'UNHEALTHY', 'InsufficientPods', message),
+  ];
+}

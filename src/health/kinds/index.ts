@@ -1,0 +1,12 @@
+import type { KindRule } from '../finding.ts';
+import { batchRules } from './batch.ts';
+import { builtInRules } from './built-in.ts';
+import { workloadRules } from './workloads.ts';
+
+const RULES = new Map(Object.entries({ ...workloadRules, ...batchRules, ...builtInRules }));
+
+/** `exact` is false for a rule that covers a whole group. */
+export function ruleForKind(key: string): { rule: KindRule; exact: boolean } | undefined {
+  const rule = RULES.get(key) ?? RULES.get(`${key.slice(0, key.indexOf('/'))}/*`);
+  return rule && { rule, exact: RULES.has(key) };
+}

@@ -1,0 +1,47 @@
+import { finding, isFailure } from '../finding.ts';
+import type { Finding } from '../finding.ts';
+import { byDeadline, createdAtMs } from '../lifecycle.ts';
+import { isReady, podFailure, podFaults, runsToCompletion } from '../pod-faults.ts';
+import { PROGRESS_DEADLINE_MS } from '../replicas.ts';
+import { conditionOf, textOf } from '../resource.ts';
+import type { Resource } from '../resource.ts';
+
+export function pod(resource: Resource): Finding[] {
+  const { phase, reason } = resource.status;
+  const faults = podFaults(resource);
+  switch (phase) {
+    case 'Succeeded':
+      return [finding('HEALTHY', 'Completed', 'Every container has finished successfully')];
+    case 'Failed':
+      return textOf(reason) === '' && faults.some(({ status }) => isFailure(status))
+        ? faults
+        : [podFailure(resource), ...faults];
+    case 'Unknown':
+      return [finding('UNKNOWN', 'NodeUnreachable', 'Its node does not report on it')];
+    case 'Pending':
+    case 'Running':
+      return faults.some(({ status }) => isFailure(status)) ? faults : alive(resource, faults);
+    default:
+      return [];
+  }
+}
+
+function alive(resource: Resource, faults: Finding[]): Finding[] {
+  if (conditionOf(resource, 'PodScheduled')?.reason === 'SchedulingGated') {
+    return [finding('SUSPENDED', 'SchedulingGated', 'A scheduling gate holds it back')];
+  }
+  const running = resource.status.phase === 'Running';
+  if (running && runsToCompletion(resource)) {
+    return [...faults, finding('PROGRESSING', 'PodRunning', 'It is running and has not finished')];
+  }
+  if (running && isReady(resource)) return [finding('HEALTHY', 'PodReady', 'It is ready')];
+  const ready = conditionOf(resource, 'Ready');
+  const waiting =
+    faults[0] ??
+    (running
+      ? finding('PROGRESSING', 'PodNotReady', ready?.message || 'It is running but not ready')
+      : finding('PROGRESSING', 'PodPending', 'Its containers have not started'));
+  const sinceMs = ready?.changedAtMs ?? createdAtMs(resource);
+  const wait = { sinceMs, forMs: PROGRESS_DEADLINE_MS };
+  return [byDeadline(resource, wait, waiting, { ...waiting, status: 'UNHEALTHY' })];
+}

@@ -1,0 +1,58 @@
+/** What holds for objects of every kind: they are created, changed and deleted. */
+
+import { asTimeMs } from '../model/json.ts';
+import { finding } from './finding.ts';
+import type { Finding } from './finding.ts';
+import type { Resource } from './resource.ts';
+
+export const MINUTE_MS = 60_000;
+const STATUS_WAIT_MS = 5 * MINUTE_MS;
+const DELETION_WAIT_MS = 30 * MINUTE_MS;
+
+/** `before` until the deadline and `after` from then on. Offline no time passes. */
+export function byDeadline(
+  { live }: Resource,
+  wait: { sinceMs: number | undefined; forMs: number },
+  before: Finding,
+  after: Finding,
+): Finding {
+  if (live === undefined || wait.sinceMs === undefined) return before;
+  const untilMs = wait.sinceMs + wait.forMs;
+  return live.nowMs < untilMs ? { ...before, untilMs } : after;
+}
+
+export function createdAtMs({ metadata }: Resource): number | undefined {
+  return asTimeMs(metadata.creationTimestamp);
+}
+
+/** A new object's controller gets some time to write `what`. After that, it may not be there. */
+export function awaiting(resource: Resource, what = 'a status'): Finding {
+  return byDeadline(
+    resource,
+    { sinceMs: createdAtMs(resource), forMs: STATUS_WAIT_MS },
+    finding('PROGRESSING', 'AwaitingStatus', `Waiting for its controller to report ${what}`),
+    finding('UNKNOWN', 'StatusNotReported', `No controller has reported ${what}`),
+  );
+}
+
+export function deletion(resource: Resource): Finding[] {
+  const { deletionTimestamp, finalizers } = resource.metadata;
+  if (typeof deletionTimestamp !== 'string') return [];
+  const names = Array.isArray(finalizers) ? finalizers.filter((f) => typeof f === 'string') : [];
+  const held = names.length === 0 ? '' : `, held by ${names.join(', ')}`;
+  return [
+    byDeadline(
+      resource,
+      { sinceMs: asTimeMs(deletionTimestamp), forMs: DELETION_WAIT_MS },
+      finding('PROGRESSING', 'Terminating', `It is being deleted${held}`),
+      finding('DEGRADED', 'DeletionStuck', `Its deletion does not finish${held}`),
+    ),
+  ];
+}
+
+/** A report about an earlier spec says nothing about this one, whether good or bad. */
+export function outdated({ generation }: Resource, observed: number | undefined): Finding[] {
+  if (generation === undefined || observed === undefined || observed >= generation) return [];
+  const message = `Its controller has seen generation ${observed}, not yet ${generation}`;
+  return [finding('PROGRESSING', 'GenerationNotObserved', message)];
+}

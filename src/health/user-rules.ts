@@ -1,0 +1,76 @@
+import { Environment } from '@marcbachmann/cel-js';
+import { FleetpulseError, messageOf } from '../model/errors.ts';
+import { isObject } from '../model/json.ts';
+import type { UserRule } from '../model/judge.ts';
+import { finding } from './finding.ts';
+import type { Check } from './finding.ts';
+
+type Expression = UserRule['expressions'][number];
+
+const REASONS = {
+  UNHEALTHY: 'RuleUnhealthy',
+  PROGRESSING: 'RuleProgressing',
+  HEALTHY: 'RuleHealthy',
+} as const;
+
+const environment = new Environment({
+  unlistedVariablesAreDyn: true,
+  homogeneousAggregateLiterals: false,
+  enableOptionalTypes: true,
+});
+
+/**
+ * Throws if an expression is not valid CEL or cannot be true or false. The check finds nothing
+ * only when no expression is true and the rule does not say what healthy is.
+ */
+export function compileUserRule({ expressions }: UserRule): Check {
+  const compiled = expressions.map((expression) => ({ ...expression, run: compile(expression) }));
+  const definesHealthy = expressions.some(({ status }) => status === 'HEALTHY');
+  return ({ object }) => {
+    let variables: Record<string, unknown> | undefined;
+    for (const { status, source, run } of compiled) {
+      const name = `The ${status.toLowerCase()} expression`;
+      try {
+        variables ??= Object.fromEntries(celEntries(object));
+        const result: unknown = run(variables);
+        if (result === true)
+          return [finding(status, REASONS[status], `${name} is true: ${source}`)];
+        if (result !== false) return [finding('UNKNOWN', 'RuleFailed', `${name} gave no boolean`)];
+      } catch (error) {
+        return [finding('UNKNOWN', 'RuleFailed', `${name} failed: ${summaryOf(error)}`)];
+      }
+    }
+    if (!definesHealthy) return [];
+    return [finding('UNKNOWN', 'RuleUndecided', 'None of the expressions of its rule is true')];
+  };
+}
+
+function compile({ status, source, place }: Expression) {
+  const refusal = (problem: string, cause?: unknown) =>
+    new FleetpulseError(
+      'INVALID_RULE',
+      `${place}: the ${status.toLowerCase()} expression ${problem}`,
+      { cause },
+    );
+  const { valid, type, error } = environment.check(source);
+  if (!valid) throw refusal(`is not valid CEL: ${summaryOf(error)}`, error);
+  if (type !== 'bool' && type !== 'dyn')
+    throw refusal(`must be true or false, but is of type ${type}`);
+  return environment.parse(source);
+}
+
+/** The library's messages go on to draw the expression, over several lines. */
+function summaryOf(error: unknown): string {
+  return messageOf(error).split('\n', 1).join('');
+}
+
+/** Whole numbers become CEL ints, as they are in Kubernetes, so that `replicas - 1` works. */
+function toCel(value: unknown): unknown {
+  if (typeof value === 'number') return Number.isSafeInteger(value) ? BigInt(value) : value;
+  if (Array.isArray(value)) return value.map(toCel);
+  return isObject(value) ? new Map(celEntries(value)) : value;
+}
+
+function celEntries(object: object): [string, unknown][] {
+  return Object.entries(object).map(([key, value]) => [key, toCel(value)]);
+}
