@@ -71,12 +71,16 @@ it.each([
 it('ends a child when its parent is killed', async () => {
   const parent = evaluate(`
     import { startChild } from './test/support/processes.ts';
-    const server = "const s = net.createServer((c) => c.destroy()).listen(0, '127.0.0.1', () => console.log(s.address().port))";
+    const server = "const s = http.createServer((_, r) => r.end()).listen(0, '127.0.0.1', () => console.log(s.address().port))";
     const child = startChild(process.execPath, ['--eval', server]);
     console.log(await child.until('it listened', child.stdout));`);
   const port = await parent.until('it printed a port', () => parent.stdout().trim());
-  const probe = () => fetch(`http://127.0.0.1:${port}`).catch((error) => error.cause.code);
-  expect(await probe()).not.toBe('ECONNREFUSED');
+  const probe = () =>
+    fetch(`http://127.0.0.1:${port}`).then(
+      (response) => response.status,
+      (error) => error.cause.code,
+    );
+  expect(await probe()).toBe(200);
   await parent.kill('SIGKILL');
   await expect.poll(probe).toBe('ECONNREFUSED');
 });
