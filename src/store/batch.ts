@@ -45,10 +45,15 @@ export function mergeWrites(writes: readonly Write[]): Batch {
 }
 
 /** What a follower is given for a batch whose last log entry got `headSeq`. */
-export function changesOf({ log, checkpoints: _, ...state }: Batch, headSeq: number): Changes {
+export function changesOf(batch: Batch, headSeq: number): Changes {
+  const { subjects, removedIds, sights, heartbeats, erasedClusters, log } = batch;
   const firstSeq = headSeq - log.length + 1;
   return {
-    ...state,
+    subjects,
+    removedIds,
+    sights,
+    heartbeats,
+    erasedClusters,
     reset: false,
     log: log.map((record, index) => ({ ...record, seq: firstSeq + index })),
     headSeq,

@@ -12,8 +12,12 @@ export interface StoreOptions {
  * Opens the store, making or migrating it as needed. One that is corrupt, foreign, locked or of a
  * newer format is refused with a FleetpulseError and left as it is.
  */
-export async function openStore({ dataDir }: StoreOptions): Promise<Store> {
+export async function openStore({ dataDir, databaseUrl, logger }: StoreOptions): Promise<Store> {
   // Only the driver in use is loaded.
+  if (databaseUrl !== undefined) {
+    const { openPostgresStore } = await import('./postgres/postgres-store.ts');
+    return openPostgresStore(databaseUrl, logger);
+  }
   const { SqliteStore } = await import('./sqlite/sqlite-store.ts');
   return new SqliteStore(dataDir);
 }

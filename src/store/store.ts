@@ -9,12 +9,13 @@ export interface Lease {
   epoch: number;
 }
 
+/** Removals apply first: a cluster that was erased and came back is in both kinds of list. */
 export interface StateChanges {
   subjects: readonly Subject[];
   removedIds: readonly string[];
   sights: readonly Sight[];
   heartbeats: readonly Heartbeat[];
-  /** Clusters whose sight and heartbeat are deleted. */
+  /** Clusters whose sight, heartbeat and name claim are deleted. */
   erasedClusters: readonly string[];
 }
 
