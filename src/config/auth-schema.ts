@@ -30,7 +30,11 @@ const subjectAccessReview = z.preprocess(
     if (on === undefined) return input;
     return on ? {} : undefined;
   },
-  section({ cluster: text.optional() }).optional(),
+  section({
+    cluster: text.optional(),
+    clusters: listOf(text).optional(),
+    namespaces: listOf(text.regex(/^[-a-z0-9]+$/, 'must be the name of a namespace')).optional(),
+  }).optional(),
 );
 
 export function authSchema(path: z.ZodType<string>) {

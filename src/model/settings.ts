@@ -101,7 +101,13 @@ export interface AuthSettings {
   }[];
   /** `cluster` names the context that is asked. Absent: the cluster that the gateway runs in. */
   tokenReview?: { cluster?: string; audience: string };
-  subjectAccessReview?: { cluster?: string };
+  subjectAccessReview?: {
+    cluster?: string;
+    /** The names or globs to ask about. Absent: the name of each cluster in the fleet. */
+    clusters?: readonly string[];
+    /** The namespaces to ask about. Absent: each one that holds a subject. */
+    namespaces?: readonly string[];
+  };
   groups: readonly { group: string; grants: readonly Grant[] }[];
   cacheMs: number;
 }

@@ -1,0 +1,118 @@
+/** Grants from SubjectAccessReviews, at a bounded cost to the API server. */
+
+import { setMaxListeners } from 'node:events';
+import { LRUCache } from 'lru-cache';
+import pLimit from 'p-limit';
+import type { Grant } from '../model/grants.ts';
+import type { AuthSettings } from '../model/settings.ts';
+import { compareText } from '../model/text.ts';
+import type { FleetIndex } from '../model/work.ts';
+import type { Clock } from '../runtime/clock.ts';
+import { withDeadline } from '../runtime/waiting.ts';
+import { unavailable, type User } from './identity.ts';
+import { findGrants, type Ask, type Candidates } from './rbac-grants.ts';
+import type { Reviewer } from './reviewer.ts';
+
+/** No API server serves this group. It exists only in roles. */
+export const RBAC_GROUP = 'fleetpulse.io';
+export const MAX_QUESTIONS = 5000;
+/** A stale "no" gives nobody anything, and nearly every answer is one, so it is kept longer. */
+export const DENIAL_TTL_FACTOR = 6;
+
+const TIMEOUT_MS = 10_000;
+const CONCURRENCY = 16;
+const MAX_KEPT_DENIALS = 500_000;
+
+export interface AccessReviewOptions {
+  settings: NonNullable<AuthSettings['subjectAccessReview']>;
+  cacheMs: number;
+  review: Reviewer;
+  index: FleetIndex;
+  clock: Clock;
+}
+
+/** `key` is equal for equal users. Rejects with AUTH_UNAVAILABLE unless every review is answered. */
+export type AccessReview = (user: User, key: string, readsAlready: boolean) => Promise<Grant[]>;
+
+interface Denials {
+  questions: Set<string>;
+  untilMs: number;
+}
+
+export function createAccessReview(options: AccessReviewOptions): AccessReview {
+  const { cacheMs, review, clock } = options;
+  const candidates = createCandidates(options);
+  const denialsByUser = new LRUCache<string, Denials>({
+    maxSize: MAX_KEPT_DENIALS,
+    sizeCalculation: ({ questions }) => questions.size + 10,
+  });
+
+  function denialsOf(key: string): Denials {
+    const kept = denialsByUser.get(key);
+    if (kept && clock.elapsedMs() < kept.untilMs) return kept;
+    return { questions: new Set(), untilMs: clock.elapsedMs() + cacheMs * DENIAL_TTL_FACTOR };
+  }
+
+  return async (user, key, readsAlready) => {
+    const denials = denialsOf(key);
+    const finished = new AbortController();
+    try {
+      return await withDeadline(TIMEOUT_MS, finished.signal, async (signal) => {
+        setMaxListeners(0, signal);
+        const ask = createAsk(user, denials.questions, review, signal);
+        // After one failure, the reviews that are still queued are not sent.
+        return findGrants(ask, candidates, readsAlready).finally(() => finished.abort());
+      });
+    } catch (error) {
+      throw unavailable('Kubernetes cannot be asked what the caller may see', error);
+    } finally {
+      // A copy, because the cache measures an entry again only when it is another object.
+      denialsByUser.set(key, { ...denials });
+    }
+  };
+}
+
+function createAsk(user: User, denied: Set<string>, review: Reviewer, signal: AbortSignal): Ask {
+  const { username, groups, uid, extra } = user;
+  const limit = pLimit(CONCURRENCY);
+  let asked = 0;
+  return async (question) => {
+    if (++asked > MAX_QUESTIONS) {
+      throw new Error(
+        `${username} needs over ${MAX_QUESTIONS} reviews. Set auth.subjectAccessReview.clusters and .namespaces`,
+      );
+    }
+    const { verb, resource, name = '', namespace = '' } = question;
+    const key = `${verb} ${resource} ${namespace} ${name}`;
+    if (denied.has(key)) return false;
+    const resourceAttributes = { group: RBAC_GROUP, ...question };
+    const spec = { user: username, groups, uid, extra, resourceAttributes };
+    const { allowed } = await limit(() => review('SubjectAccessReview', spec, signal));
+    if (allowed !== true && (name !== '' || namespace !== '')) denied.add(key);
+    return allowed === true;
+  };
+}
+
+/** Scans the fleet at most once a second, however many callers arrive. */
+function createCandidates({ settings, cacheMs, index, clock }: AccessReviewOptions) {
+  let last: { candidates: Candidates; atMs: number } | undefined;
+  return (): Candidates => {
+    const atMs = clock.elapsedMs();
+    if (last && atMs - last.atMs < Math.min(cacheMs, 1000)) return last.candidates;
+    const clusters = settings.clusters ?? literal(index.ofKind('CLUSTER').map(({ name }) => name));
+    const namespaces = settings.namespaces ?? literal(namespacesIn(index));
+    last = { candidates: { clusters, namespaces }, atMs };
+    return last.candidates;
+  };
+}
+
+function namespacesIn(index: FleetIndex): string[] {
+  return (['WORKLOAD', 'MANAGED_RESOURCE', 'HEALTH_SCOPE'] as const).flatMap((kind) =>
+    index.ofKind(kind).map(({ namespace }) => namespace ?? ''),
+  );
+}
+
+/** A grant holds globs, so a name with a wildcard in it would grant more than itself. */
+function literal(names: readonly string[]): string[] {
+  return [...new Set(names)].filter((name) => /^[^*?]+$/.test(name)).toSorted(compareText);
+}

@@ -1,0 +1,103 @@
+/** An OIDC issuer's signing keys, found by discovery and kept current. */
+
+import { X509Certificate } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { createRemoteJWKSet, customFetch, errors, type JWTVerifyGetKey } from 'jose';
+import { Agent, request } from 'undici';
+import { FleetpulseError, messageOf } from '../model/errors.ts';
+import { asObject, asString } from '../model/json.ts';
+import type { AuthSettings } from '../model/settings.ts';
+import { isProtectedUrl } from '../model/urls.ts';
+import type { Clock } from '../runtime/clock.ts';
+import { createBriefCache } from './brief-cache.ts';
+import { unavailable } from './identity.ts';
+
+export type IssuerSettings = AuthSettings['oidc'][number];
+
+export interface IssuerKeys {
+  /** Rejects with AUTH_UNAVAILABLE when the issuer cannot be asked. */
+  keyFor: JWTVerifyGetKey;
+  close(): void;
+}
+
+const TIMEOUT_MS = 5000;
+const MAX_AGE_MS = 5 * 60_000;
+/** A token with an unknown key makes us fetch the keys again, but no more often than this. */
+const COOLDOWN_MS = 1000;
+const MAX_ANSWER_BYTES = 1024 * 1024;
+
+/** Asks the issuer nothing before the first token, so that its outage cannot stop a start. */
+export async function openIssuerKeys(settings: IssuerSettings, clock: Clock): Promise<IssuerKeys> {
+  const dispatcher = new Agent({
+    connect: { ca: await readAuthority(settings) },
+    maxResponseSize: MAX_ANSWER_BYTES,
+  });
+  const discovered = createBriefCache<string>(MAX_AGE_MS, clock);
+  let current: { url: string; keys: JWTVerifyGetKey } | undefined;
+
+  async function currentKeys(): Promise<JWTVerifyGetKey> {
+    const url =
+      settings.jwksUrl ?? (await discovered('', () => discover(settings.issuer, dispatcher)));
+    if (current?.url !== url) current = { url, keys: keysAt(url, dispatcher) };
+    return current.keys;
+  }
+
+  return {
+    async keyFor(header, token) {
+      try {
+        const keys = await currentKeys();
+        return await keys(header, token);
+      } catch (error) {
+        if (error instanceof errors.JWKSNoMatchingKey) throw error;
+        if (error instanceof errors.JWKSMultipleMatchingKeys) throw error;
+        const cause = new Error(`The keys of ${settings.issuer}: ${messageOf(error)}`);
+        throw unavailable("The token's issuer cannot be asked for its keys", cause);
+      }
+    },
+    close: () => void dispatcher.destroy(),
+  };
+}
+
+async function readAuthority({ issuer, caFile }: IssuerSettings): Promise<string | undefined> {
+  if (caFile === undefined) return undefined;
+  try {
+    const pem = (await readFile(caFile, 'utf8')).trim();
+    // TLS ignores what is not a certificate, which would show only as failed sign-ins.
+    return new X509Certificate(pem).raw.length > 0 ? pem : undefined;
+  } catch (error) {
+    const message = `The CA of ${issuer} cannot be taken from ${caFile}: ${messageOf(error)}`;
+    throw new FleetpulseError('INVALID_CONFIG', message, { cause: error });
+  }
+}
+
+async function discover(issuer: string, dispatcher: Agent): Promise<string> {
+  const url = `${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`;
+  const document = asObject(await fetchJson(url, dispatcher));
+  if (document.issuer !== issuer) {
+    throw new Error(`${url} names another issuer, ${JSON.stringify(document.issuer)}`);
+  }
+  const jwksUrl = asString(document.jwks_uri) ?? '';
+  const downgrades = /^https:/i.test(issuer) && !/^https:/i.test(jwksUrl);
+  if (downgrades || !isProtectedUrl(jwksUrl)) throw new Error(`${url} has no https jwks_uri`);
+  return jwksUrl;
+}
+
+function keysAt(url: string, dispatcher: Agent): JWTVerifyGetKey {
+  return createRemoteJWKSet(new URL(url), {
+    cacheMaxAge: MAX_AGE_MS,
+    cooldownDuration: COOLDOWN_MS,
+    [customFetch]: async () => Response.json(await fetchJson(url, dispatcher)),
+  });
+}
+
+/** Follows no redirect. */
+async function fetchJson(url: string, dispatcher: Agent): Promise<unknown> {
+  const { statusCode, body } = await request(url, {
+    dispatcher,
+    headers: { accept: 'application/json, application/jwk-set+json', 'user-agent': 'fleetpulse' },
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  });
+  if (statusCode === 200) return body.json();
+  await body.dump();
+  throw new Error(`${url} answered ${statusCode}`);
+}
