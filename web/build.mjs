@@ -18,6 +18,6 @@ await build({
   bundle: true,
   minify: true,
   format: 'esm',
-  target: ['chrome120', 'firefox121', 'safari17.2'],
+  target: ['chrome123', 'firefox124', 'safari17.5'],
   logLevel: 'warning',
 });

@@ -1,0 +1,1168 @@
+/** Internal type. DO NOT USE DIRECTLY. */
+type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
+/** Internal type. DO NOT USE DIRECTLY. */
+export type Incremental<T> = T | { [P in keyof T]?: P extends ' $fragmentName' | '__typename' ? T[P] : never };
+import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
+/** Where the gateway learned of a cluster. */
+export type ClusterSource =
+  /** A hub's cluster-gateway, through which it is also reached. */
+  | 'CLUSTER_GATEWAY'
+  /** A regional Fleetpulse. */
+  | 'GATEWAY'
+  /** A Karmada hub. */
+  | 'KARMADA'
+  /** A kubeconfig context, or the cluster that the gateway runs in. */
+  | 'KUBECONFIG'
+  /** An Open Cluster Management hub. */
+  | 'OCM';
+
+/** How a verdict was reached. */
+export type HealthEvidence =
+  /** We called it. */
+  | 'PROBED'
+  /** A hub, an agent or another gateway says so. */
+  | 'REPORTED'
+  /** We judged its objects. */
+  | 'WATCHED';
+
+/** Fields combine with AND, list items with OR. A filter never starts a probe. */
+export type HealthFilter = {
+  /** Exact cluster names. A cluster is in itself; a scope that spans clusters is in none. */
+  clusterNames?: Array<string> | null | undefined;
+  /** A label selector over the labels of the subject's cluster. */
+  clusterSelector?: string | null | undefined;
+  /** A Kubernetes label selector over the subject's labels, as kubectl takes it. */
+  labelSelector?: string | null | undefined;
+  /** Exact names. */
+  names?: Array<string> | null | undefined;
+  /** Exact namespaces. */
+  namespaces?: Array<string> | null | undefined;
+  /** Words that must each appear in the name, namespace, cluster name or reason, in any case. */
+  search?: string | null | undefined;
+  /** Only stale subjects, or only fresh ones. */
+  stale?: boolean | null | undefined;
+  /** The present status. */
+  status?: Array<HealthStatus> | null | undefined;
+};
+
+/** The order of a list. */
+export type HealthOrder =
+  /** By cluster, namespace and name. */
+  | 'NAME'
+  /** Worst first, then by name. A subject whose status changes between two pages moves. */
+  | 'SEVERITY';
+
+/** A roll-up takes the worst of UNHEALTHY, DEGRADED, UNKNOWN, PROGRESSING and HEALTHY, in that order. */
+export type HealthStatus =
+  /** It serves, but part of it has failed. */
+  | 'DEGRADED'
+  /** There is fresh evidence that it works. */
+  | 'HEALTHY'
+  /** It is on its way, and nothing says that it has failed. */
+  | 'PROGRESSING'
+  /** It is paused, hibernated or ignored on purpose. Roll-ups leave it out unless all are. */
+  | 'SUSPENDED'
+  /** It has failed, or it is required and missing. */
+  | 'UNHEALTHY'
+  /** We cannot tell: no evidence, stale evidence, or no permission. */
+  | 'UNKNOWN';
+
+/** The kinds of thing that have a health. */
+export type HealthSubjectKind =
+  /** A component that a cluster runs for all its tenants. */
+  | 'ADDON'
+  /** A Kubernetes cluster. */
+  | 'CLUSTER'
+  /** A group of workloads. */
+  | 'HEALTH_SCOPE'
+  /** A Gardener ManagedResource. */
+  | 'MANAGED_RESOURCE'
+  /** One watched object, such as a Deployment. */
+  | 'WORKLOAD';
+
+/** Fields combine with AND, list items with OR. */
+export type HealthTransitionFilter = {
+  /** Exact cluster names. */
+  clusterNames?: Array<string> | null | undefined;
+  /** A label selector over the present labels of the subject's cluster. */
+  clusterSelector?: string | null | undefined;
+  /** Kinds of subject. */
+  kinds?: Array<HealthSubjectKind> | null | undefined;
+  /** A label selector over the subject's labels at the time. */
+  labelSelector?: string | null | undefined;
+  /** Exact namespaces. */
+  namespaces?: Array<string> | null | undefined;
+  /** Only what happened at or after this time. */
+  since?: string | null | undefined;
+  /** Matches either side of a transition, so a filter on UNHEALTHY also delivers the recovery. */
+  status?: Array<HealthStatus> | null | undefined;
+  /** Subjects by id. */
+  subjectIds?: Array<string | number> | null | undefined;
+};
+
+/** What the subjects of an incident have in common. */
+export type IncidentKind =
+  /** One addon is failing, on any number of clusters. */
+  | 'ADDON'
+  /** A cluster has failed or is out of sight, with all that rests on it. */
+  | 'CLUSTER'
+  /** Containers with one image are failing. */
+  | 'IMAGE'
+  /** Subjects of one name are failing for one reason. */
+  | 'SERVICE'
+  /** A cluster answers, but some kinds in it cannot be read. */
+  | 'VISIBILITY';
+
+/** How an attempt to write conditions to Kubernetes went. */
+export type StatusWriteState =
+  /** Another controller keeps overwriting it, so the gateway has backed off. */
+  | 'CONTESTED'
+  /** The write failed, and is being tried again. */
+  | 'FAILED'
+  /** The gateway is holding the write back on purpose. */
+  | 'WITHHELD'
+  /** The object holds what the gateway computed. */
+  | 'WRITTEN';
+
+export type CountsFragment = { unhealthy: number, degraded: number, unknown: number, progressing: number, healthy: number, suspended: number };
+
+export type VerdictFragment = { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean };
+
+export type ObjectRefFragment = { clusterName: string, apiVersion: string, kind: string, namespace: string | null, name: string };
+
+export type ConditionFragment = { type: string, status: string, reason: string | null, message: string | null, lastTransitionTime: string | null };
+
+export type WriteFragment = { state: StatusWriteState, reason: string, message: string };
+
+type Row_Addon_Fragment = { __typename: 'Addon', clusterName: string, id: string, name: string, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } };
+
+type Row_Cluster_Fragment = { __typename: 'Cluster', kubernetesVersion: string | null, id: string, name: string, capacity: { nodes: number, readyNodes: number } | null, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } };
+
+type Row_HealthScope_Fragment = { __typename: 'HealthScope', id: string, name: string, optionalClusterName: string | null, optionalNamespace: string | null, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } };
+
+type Row_ManagedResource_Fragment = { __typename: 'ManagedResource', clusterName: string, namespace: string, id: string, name: string, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } };
+
+type Row_Workload_Fragment = { __typename: 'Workload', kind: string, clusterName: string, id: string, name: string, optionalNamespace: string | null, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } };
+
+export type RowFragment =
+  | Row_Addon_Fragment
+  | Row_Cluster_Fragment
+  | Row_HealthScope_Fragment
+  | Row_ManagedResource_Fragment
+  | Row_Workload_Fragment
+;
+
+export type RowPageFragment = { totalCount: number, pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<
+    | { __typename: 'Addon', clusterName: string, id: string, name: string, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } }
+    | { __typename: 'Cluster', kubernetesVersion: string | null, id: string, name: string, capacity: { nodes: number, readyNodes: number } | null, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } }
+    | { __typename: 'HealthScope', id: string, name: string, optionalClusterName: string | null, optionalNamespace: string | null, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } }
+    | { __typename: 'ManagedResource', clusterName: string, namespace: string, id: string, name: string, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } }
+    | { __typename: 'Workload', kind: string, clusterName: string, id: string, name: string, optionalNamespace: string | null, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } }
+  > };
+
+export type IncidentSummaryFragment = { id: string, kind: IncidentKind, title: string, status: HealthStatus, reason: string, message: string, since: string, clusterNames: Array<string> };
+
+export type MemberPageFragment = { totalCount: number, counts: { unhealthy: number, degraded: number, unknown: number, progressing: number, healthy: number, suspended: number }, pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ componentName: string | null, diagnosis: string | null, object: { clusterName: string, apiVersion: string, kind: string, namespace: string | null, name: string }, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } }> };
+
+export type GatewayQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type GatewayQuery = { fleetGateway: { version: string, simulated: boolean, now: string, storeAvailable: boolean, callerName: string, logCursor: string, regions: Array<{ name: string, connected: boolean, message: string | null }> } | null };
+
+export type ChangesSubscriptionVariables = Exact<{
+  after?: string | null | undefined;
+}>;
+
+
+export type ChangesSubscription = { healthTransitioned: { cursor: string, transition: { id: string } | null, freshness: { at: string, clusterName: string, stale: boolean, reason: string } | null } };
+
+export type OverviewQueryVariables = Exact<{
+  incidents: number;
+}>;
+
+
+export type OverviewQuery = { clusters: { counts: { unhealthy: number, degraded: number, unknown: number, progressing: number, healthy: number, suspended: number } } | null, addons: { counts: { unhealthy: number, degraded: number, unknown: number, progressing: number, healthy: number, suspended: number } } | null, managedResources: { counts: { unhealthy: number, degraded: number, unknown: number, progressing: number, healthy: number, suspended: number } } | null, healthScopes: { counts: { unhealthy: number, degraded: number, unknown: number, progressing: number, healthy: number, suspended: number } } | null, workloads: { counts: { unhealthy: number, degraded: number, unknown: number, progressing: number, healthy: number, suspended: number } } | null, incidents: { totalCount: number, nodes: Array<{ id: string, kind: IncidentKind, title: string, status: HealthStatus, reason: string, message: string, since: string, clusterNames: Array<string>, subjects: { totalCount: number } }> } | null, reach: { nodes: Array<{ status: HealthStatus, since: string, clusterNames: Array<string> }> } | null };
+
+export type MapClustersQueryVariables = Exact<{
+  after?: string | null | undefined;
+}>;
+
+
+export type MapClustersQuery = { clusters: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ name: string, labels: Array<{ key: string, value: string }>, health: { status: HealthStatus, reason: string, since: string } }> } | null };
+
+export type IncidentPlacesQueryVariables = Exact<{
+  after?: string | null | undefined;
+}>;
+
+
+export type IncidentPlacesQuery = { incidents: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, edges: Array<{ cursor: string, node: { id: string } }> } | null };
+
+export type IncidentAtQueryVariables = Exact<{
+  afterIncident?: string | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type IncidentAtQuery = { incidents: { nodes: Array<{ id: string, kind: IncidentKind, title: string, status: HealthStatus, reason: string, message: string, since: string, clusterNames: Array<string>, subjects: { totalCount: number, pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<
+          | { __typename: 'Addon', clusterName: string, id: string, name: string, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } }
+          | { __typename: 'Cluster', kubernetesVersion: string | null, id: string, name: string, capacity: { nodes: number, readyNodes: number } | null, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } }
+          | { __typename: 'HealthScope', id: string, name: string, optionalClusterName: string | null, optionalNamespace: string | null, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } }
+          | { __typename: 'ManagedResource', clusterName: string, namespace: string, id: string, name: string, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } }
+          | { __typename: 'Workload', kind: string, clusterName: string, id: string, name: string, optionalNamespace: string | null, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } }
+        > } }> } | null };
+
+export type SubjectsQueryVariables = Exact<{
+  kinds?: Array<HealthSubjectKind> | HealthSubjectKind | null | undefined;
+  filter?: HealthFilter | null | undefined;
+  anyStatus?: HealthFilter | null | undefined;
+  orderBy: HealthOrder;
+  after?: string | null | undefined;
+}>;
+
+
+export type SubjectsQuery = { page: { totalCount: number, pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<
+      | { __typename: 'Addon', clusterName: string, id: string, name: string, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } }
+      | { __typename: 'Cluster', kubernetesVersion: string | null, id: string, name: string, capacity: { nodes: number, readyNodes: number } | null, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } }
+      | { __typename: 'HealthScope', id: string, name: string, optionalClusterName: string | null, optionalNamespace: string | null, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } }
+      | { __typename: 'ManagedResource', clusterName: string, namespace: string, id: string, name: string, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } }
+      | { __typename: 'Workload', kind: string, clusterName: string, id: string, name: string, optionalNamespace: string | null, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } }
+    > } | null, anyStatus: { counts: { unhealthy: number, degraded: number, unknown: number, progressing: number, healthy: number, suspended: number } } | null };
+
+export type MatrixColumnsQueryVariables = Exact<{
+  filter?: HealthFilter | null | undefined;
+}>;
+
+
+export type MatrixColumnsQuery = { addonSummaries: Array<{ name: string, counts: { unhealthy: number, degraded: number, unknown: number, progressing: number, healthy: number, suspended: number } }> | null };
+
+export type MatrixCellsQueryVariables = Exact<{
+  filter?: HealthFilter | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type MatrixCellsQuery = { addons: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, name: string, clusterName: string, health: { status: HealthStatus, reason: string } }> } | null };
+
+export type TransitionsQueryVariables = Exact<{
+  filter?: HealthTransitionFilter | null | undefined;
+  last: number;
+  before?: string | null | undefined;
+}>;
+
+
+export type TransitionsQuery = { healthTransitions: { pageInfo: { hasPreviousPage: boolean, startCursor: string | null }, nodes: Array<{ id: string, at: string, subjectId: string, subjectKind: HealthSubjectKind, subjectName: string, clusterName: string | null, namespace: string | null, from: HealthStatus | null, to: HealthStatus | null, reason: string, message: string }> } | null };
+
+export type ClusterIdQueryVariables = Exact<{
+  name: string;
+}>;
+
+
+export type ClusterIdQuery = { cluster: { id: string } | null };
+
+export type SubjectQueryVariables = Exact<{
+  id: string | number;
+  after?: string | null | undefined;
+}>;
+
+
+export type SubjectQuery = { healthSubject:
+    | { __typename: 'Addon', clusterName: string, id: string, name: string, conditions: Array<{ type: string, status: string, reason: string | null, message: string | null, lastTransitionTime: string | null }>, statusWrite: { state: StatusWriteState, reason: string, message: string } | null, labels: Array<{ key: string, value: string }>, health: { evidence: HealthEvidence | null, rule: string | null, observedAt: string | null, causeCount: number, status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean, causes: Array<{ status: HealthStatus, reason: string, message: string, image: string | null, object: { clusterName: string, apiVersion: string, kind: string, namespace: string | null, name: string } | null }> } }
+    | { __typename: 'Cluster', source: ClusterSource, hubName: string | null, gatewayName: string | null, kubernetesVersion: string | null, id: string, name: string, conditions: Array<{ type: string, status: string, reason: string | null, message: string | null, lastTransitionTime: string | null }>, statusWrite: { state: StatusWriteState, reason: string, message: string } | null, gaps: Array<{ what: string, reason: string, message: string }>, capacity: { observedAt: string, nodes: number, readyNodes: number, resources: Array<{ name: string, allocatable: string, allocated: string | null, allocating: string | null }> } | null, labels: Array<{ key: string, value: string }>, health: { evidence: HealthEvidence | null, rule: string | null, observedAt: string | null, causeCount: number, status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean, causes: Array<{ status: HealthStatus, reason: string, message: string, image: string | null, object: { clusterName: string, apiVersion: string, kind: string, namespace: string | null, name: string } | null }> } }
+    | { __typename: 'HealthScope', selector: string | null, clusterSelector: string | null, id: string, name: string, optionalClusterName: string | null, optionalNamespace: string | null, conditions: Array<{ type: string, status: string, reason: string | null, message: string | null, lastTransitionTime: string | null }>, statusWrite: { state: StatusWriteState, reason: string, message: string } | null, members: { totalCount: number, counts: { unhealthy: number, degraded: number, unknown: number, progressing: number, healthy: number, suspended: number }, pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ componentName: string | null, diagnosis: string | null, object: { clusterName: string, apiVersion: string, kind: string, namespace: string | null, name: string }, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } }> }, labels: Array<{ key: string, value: string }>, health: { evidence: HealthEvidence | null, rule: string | null, observedAt: string | null, causeCount: number, status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean, causes: Array<{ status: HealthStatus, reason: string, message: string, image: string | null, object: { clusterName: string, apiVersion: string, kind: string, namespace: string | null, name: string } | null }> } }
+    | { __typename: 'ManagedResource', targetClusterName: string | null, clusterName: string, namespace: string, id: string, name: string, conditions: Array<{ type: string, status: string, reason: string | null, message: string | null, lastTransitionTime: string | null }>, statusWrite: { state: StatusWriteState, reason: string, message: string } | null, members: { totalCount: number, counts: { unhealthy: number, degraded: number, unknown: number, progressing: number, healthy: number, suspended: number }, pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ componentName: string | null, diagnosis: string | null, object: { clusterName: string, apiVersion: string, kind: string, namespace: string | null, name: string }, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } }> }, labels: Array<{ key: string, value: string }>, health: { evidence: HealthEvidence | null, rule: string | null, observedAt: string | null, causeCount: number, status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean, causes: Array<{ status: HealthStatus, reason: string, message: string, image: string | null, object: { clusterName: string, apiVersion: string, kind: string, namespace: string | null, name: string } | null }> } }
+    | { __typename: 'Workload', apiVersion: string, kind: string, clusterName: string, id: string, name: string, optionalNamespace: string | null, labels: Array<{ key: string, value: string }>, health: { evidence: HealthEvidence | null, rule: string | null, observedAt: string | null, causeCount: number, status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean, causes: Array<{ status: HealthStatus, reason: string, message: string, image: string | null, object: { clusterName: string, apiVersion: string, kind: string, namespace: string | null, name: string } | null }> } }
+   | null };
+
+export type ClusterContentsQueryVariables = Exact<{
+  name: string;
+  after?: string | null | undefined;
+}>;
+
+
+export type ClusterContentsQuery = { healthSubjects: { totalCount: number, counts: { unhealthy: number, degraded: number, unknown: number, progressing: number, healthy: number, suspended: number }, pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<
+      | { __typename: 'Addon', clusterName: string, id: string, name: string, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } }
+      | { __typename: 'Cluster', kubernetesVersion: string | null, id: string, name: string, capacity: { nodes: number, readyNodes: number } | null, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } }
+      | { __typename: 'HealthScope', id: string, name: string, optionalClusterName: string | null, optionalNamespace: string | null, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } }
+      | { __typename: 'ManagedResource', clusterName: string, namespace: string, id: string, name: string, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } }
+      | { __typename: 'Workload', kind: string, clusterName: string, id: string, name: string, optionalNamespace: string | null, health: { status: HealthStatus, lastKnownStatus: HealthStatus | null, reason: string, message: string, since: string, stale: boolean, flapping: boolean, progressing: boolean } }
+    > } | null };
+
+export type TimelineQueryVariables = Exact<{
+  id: string | number;
+  windowSeconds: number;
+}>;
+
+
+export type TimelineQuery = { healthSubject:
+    | { timeline: { from: string, to: string, upSeconds: number, downSeconds: number, unknownSeconds: number, availability: number | null, truncated: boolean, segments: Array<{ from: string, to: string, status: HealthStatus, reason: string, observed: boolean }> } | null }
+    | { timeline: { from: string, to: string, upSeconds: number, downSeconds: number, unknownSeconds: number, availability: number | null, truncated: boolean, segments: Array<{ from: string, to: string, status: HealthStatus, reason: string, observed: boolean }> } | null }
+    | { timeline: { from: string, to: string, upSeconds: number, downSeconds: number, unknownSeconds: number, availability: number | null, truncated: boolean, segments: Array<{ from: string, to: string, status: HealthStatus, reason: string, observed: boolean }> } | null }
+    | { timeline: { from: string, to: string, upSeconds: number, downSeconds: number, unknownSeconds: number, availability: number | null, truncated: boolean, segments: Array<{ from: string, to: string, status: HealthStatus, reason: string, observed: boolean }> } | null }
+    | { timeline: { from: string, to: string, upSeconds: number, downSeconds: number, unknownSeconds: number, availability: number | null, truncated: boolean, segments: Array<{ from: string, to: string, status: HealthStatus, reason: string, observed: boolean }> } | null }
+   | null };
+
+export type RecheckMutationVariables = Exact<{
+  id: string | number;
+}>;
+
+
+export type RecheckMutation = { recheckHealth: { results: Array<{ completed: boolean, subject:
+        | { health: { status: HealthStatus } }
+        | { health: { status: HealthStatus } }
+        | { health: { status: HealthStatus } }
+        | { health: { status: HealthStatus } }
+        | { health: { status: HealthStatus } }
+       }>, errors: Array<{ message: string, retryAfterSeconds: number | null }> } | null };
+
+export class TypedDocumentString<TResult, TVariables>
+  extends String
+  implements DocumentTypeDecoration<TResult, TVariables>
+{
+  __apiType?: NonNullable<DocumentTypeDecoration<TResult, TVariables>['__apiType']>;
+  private value: string;
+  public __meta__?: Record<string, any> | undefined;
+
+  constructor(value: string, __meta__?: Record<string, any> | undefined) {
+    super(value);
+    this.value = value;
+    this.__meta__ = __meta__;
+  }
+
+  override toString(): string & DocumentTypeDecoration<TResult, TVariables> {
+    return this.value;
+  }
+}
+export const ConditionFragmentDoc = new TypedDocumentString(`
+    fragment Condition on KubeCondition {
+  type
+  status
+  reason
+  message
+  lastTransitionTime
+}
+    `, {"fragmentName":"Condition"}) as unknown as TypedDocumentString<ConditionFragment, unknown>;
+export const WriteFragmentDoc = new TypedDocumentString(`
+    fragment Write on StatusWrite {
+  state
+  reason
+  message
+}
+    `, {"fragmentName":"Write"}) as unknown as TypedDocumentString<WriteFragment, unknown>;
+export const VerdictFragmentDoc = new TypedDocumentString(`
+    fragment Verdict on Health {
+  status
+  lastKnownStatus
+  reason
+  message
+  since
+  stale
+  flapping
+  progressing
+}
+    `, {"fragmentName":"Verdict"}) as unknown as TypedDocumentString<VerdictFragment, unknown>;
+export const RowFragmentDoc = new TypedDocumentString(`
+    fragment Row on HealthSubject {
+  __typename
+  id
+  name
+  health {
+    ...Verdict
+  }
+  ... on Cluster {
+    kubernetesVersion
+    capacity {
+      nodes
+      readyNodes
+    }
+  }
+  ... on Addon {
+    clusterName
+  }
+  ... on ManagedResource {
+    clusterName
+    namespace
+  }
+  ... on HealthScope {
+    optionalClusterName: clusterName
+    optionalNamespace: namespace
+  }
+  ... on Workload {
+    kind
+    clusterName
+    optionalNamespace: namespace
+  }
+}
+    fragment Verdict on Health {
+  status
+  lastKnownStatus
+  reason
+  message
+  since
+  stale
+  flapping
+  progressing
+}`, {"fragmentName":"Row"}) as unknown as TypedDocumentString<RowFragment, unknown>;
+export const RowPageFragmentDoc = new TypedDocumentString(`
+    fragment RowPage on HealthSubjectConnection {
+  totalCount
+  pageInfo {
+    hasNextPage
+    endCursor
+  }
+  nodes {
+    ...Row
+  }
+}
+    fragment Verdict on Health {
+  status
+  lastKnownStatus
+  reason
+  message
+  since
+  stale
+  flapping
+  progressing
+}
+fragment Row on HealthSubject {
+  __typename
+  id
+  name
+  health {
+    ...Verdict
+  }
+  ... on Cluster {
+    kubernetesVersion
+    capacity {
+      nodes
+      readyNodes
+    }
+  }
+  ... on Addon {
+    clusterName
+  }
+  ... on ManagedResource {
+    clusterName
+    namespace
+  }
+  ... on HealthScope {
+    optionalClusterName: clusterName
+    optionalNamespace: namespace
+  }
+  ... on Workload {
+    kind
+    clusterName
+    optionalNamespace: namespace
+  }
+}`, {"fragmentName":"RowPage"}) as unknown as TypedDocumentString<RowPageFragment, unknown>;
+export const IncidentSummaryFragmentDoc = new TypedDocumentString(`
+    fragment IncidentSummary on Incident {
+  id
+  kind
+  title
+  status
+  reason
+  message
+  since
+  clusterNames
+}
+    `, {"fragmentName":"IncidentSummary"}) as unknown as TypedDocumentString<IncidentSummaryFragment, unknown>;
+export const CountsFragmentDoc = new TypedDocumentString(`
+    fragment Counts on HealthCounts {
+  unhealthy
+  degraded
+  unknown
+  progressing
+  healthy
+  suspended
+}
+    `, {"fragmentName":"Counts"}) as unknown as TypedDocumentString<CountsFragment, unknown>;
+export const ObjectRefFragmentDoc = new TypedDocumentString(`
+    fragment ObjectRef on KubeObjectRef {
+  clusterName
+  apiVersion
+  kind
+  namespace
+  name
+}
+    `, {"fragmentName":"ObjectRef"}) as unknown as TypedDocumentString<ObjectRefFragment, unknown>;
+export const MemberPageFragmentDoc = new TypedDocumentString(`
+    fragment MemberPage on HealthMemberConnection {
+  totalCount
+  counts {
+    ...Counts
+  }
+  pageInfo {
+    hasNextPage
+    endCursor
+  }
+  nodes {
+    componentName
+    diagnosis
+    object {
+      ...ObjectRef
+    }
+    health {
+      ...Verdict
+    }
+  }
+}
+    fragment Counts on HealthCounts {
+  unhealthy
+  degraded
+  unknown
+  progressing
+  healthy
+  suspended
+}
+fragment Verdict on Health {
+  status
+  lastKnownStatus
+  reason
+  message
+  since
+  stale
+  flapping
+  progressing
+}
+fragment ObjectRef on KubeObjectRef {
+  clusterName
+  apiVersion
+  kind
+  namespace
+  name
+}`, {"fragmentName":"MemberPage"}) as unknown as TypedDocumentString<MemberPageFragment, unknown>;
+export const GatewayDocument = new TypedDocumentString(`
+    query Gateway {
+  fleetGateway {
+    version
+    simulated
+    now
+    storeAvailable
+    callerName
+    logCursor
+    regions {
+      name
+      connected
+      message
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<GatewayQuery, GatewayQueryVariables>;
+export const ChangesDocument = new TypedDocumentString(`
+    subscription Changes($after: String) {
+  healthTransitioned(after: $after) {
+    cursor
+    transition {
+      id
+    }
+    freshness {
+      at
+      clusterName
+      stale
+      reason
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ChangesSubscription, ChangesSubscriptionVariables>;
+export const OverviewDocument = new TypedDocumentString(`
+    query Overview($incidents: Int!) {
+  clusters(first: 1) {
+    counts {
+      ...Counts
+    }
+  }
+  addons(first: 1) {
+    counts {
+      ...Counts
+    }
+  }
+  managedResources(first: 1) {
+    counts {
+      ...Counts
+    }
+  }
+  healthScopes(first: 1) {
+    counts {
+      ...Counts
+    }
+  }
+  workloads(first: 1) {
+    counts {
+      ...Counts
+    }
+  }
+  incidents(first: $incidents) {
+    totalCount
+    nodes {
+      ...IncidentSummary
+      subjects(first: 1) {
+        totalCount
+      }
+    }
+  }
+  reach: incidents(first: 1000) {
+    nodes {
+      status
+      since
+      clusterNames
+    }
+  }
+}
+    fragment Counts on HealthCounts {
+  unhealthy
+  degraded
+  unknown
+  progressing
+  healthy
+  suspended
+}
+fragment IncidentSummary on Incident {
+  id
+  kind
+  title
+  status
+  reason
+  message
+  since
+  clusterNames
+}`) as unknown as TypedDocumentString<OverviewQuery, OverviewQueryVariables>;
+export const MapClustersDocument = new TypedDocumentString(`
+    query MapClusters($after: String) {
+  clusters(first: 1000, after: $after) {
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+    nodes {
+      name
+      labels {
+        key
+        value
+      }
+      health {
+        status
+        reason
+        since
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<MapClustersQuery, MapClustersQueryVariables>;
+export const IncidentPlacesDocument = new TypedDocumentString(`
+    query IncidentPlaces($after: String) {
+  incidents(first: 1000, after: $after) {
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+    edges {
+      cursor
+      node {
+        id
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<IncidentPlacesQuery, IncidentPlacesQueryVariables>;
+export const IncidentAtDocument = new TypedDocumentString(`
+    query IncidentAt($afterIncident: String, $after: String) {
+  incidents(first: 1, after: $afterIncident) {
+    nodes {
+      ...IncidentSummary
+      subjects(first: 100, after: $after) {
+        ...RowPage
+      }
+    }
+  }
+}
+    fragment Verdict on Health {
+  status
+  lastKnownStatus
+  reason
+  message
+  since
+  stale
+  flapping
+  progressing
+}
+fragment Row on HealthSubject {
+  __typename
+  id
+  name
+  health {
+    ...Verdict
+  }
+  ... on Cluster {
+    kubernetesVersion
+    capacity {
+      nodes
+      readyNodes
+    }
+  }
+  ... on Addon {
+    clusterName
+  }
+  ... on ManagedResource {
+    clusterName
+    namespace
+  }
+  ... on HealthScope {
+    optionalClusterName: clusterName
+    optionalNamespace: namespace
+  }
+  ... on Workload {
+    kind
+    clusterName
+    optionalNamespace: namespace
+  }
+}
+fragment RowPage on HealthSubjectConnection {
+  totalCount
+  pageInfo {
+    hasNextPage
+    endCursor
+  }
+  nodes {
+    ...Row
+  }
+}
+fragment IncidentSummary on Incident {
+  id
+  kind
+  title
+  status
+  reason
+  message
+  since
+  clusterNames
+}`) as unknown as TypedDocumentString<IncidentAtQuery, IncidentAtQueryVariables>;
+export const SubjectsDocument = new TypedDocumentString(`
+    query Subjects($kinds: [HealthSubjectKind!], $filter: HealthFilter, $anyStatus: HealthFilter, $orderBy: HealthOrder!, $after: String) {
+  page: healthSubjects(
+    kinds: $kinds
+    filter: $filter
+    orderBy: $orderBy
+    first: 100
+    after: $after
+  ) {
+    ...RowPage
+  }
+  anyStatus: healthSubjects(kinds: $kinds, filter: $anyStatus, first: 1) {
+    counts {
+      ...Counts
+    }
+  }
+}
+    fragment Counts on HealthCounts {
+  unhealthy
+  degraded
+  unknown
+  progressing
+  healthy
+  suspended
+}
+fragment Verdict on Health {
+  status
+  lastKnownStatus
+  reason
+  message
+  since
+  stale
+  flapping
+  progressing
+}
+fragment Row on HealthSubject {
+  __typename
+  id
+  name
+  health {
+    ...Verdict
+  }
+  ... on Cluster {
+    kubernetesVersion
+    capacity {
+      nodes
+      readyNodes
+    }
+  }
+  ... on Addon {
+    clusterName
+  }
+  ... on ManagedResource {
+    clusterName
+    namespace
+  }
+  ... on HealthScope {
+    optionalClusterName: clusterName
+    optionalNamespace: namespace
+  }
+  ... on Workload {
+    kind
+    clusterName
+    optionalNamespace: namespace
+  }
+}
+fragment RowPage on HealthSubjectConnection {
+  totalCount
+  pageInfo {
+    hasNextPage
+    endCursor
+  }
+  nodes {
+    ...Row
+  }
+}`) as unknown as TypedDocumentString<SubjectsQuery, SubjectsQueryVariables>;
+export const MatrixColumnsDocument = new TypedDocumentString(`
+    query MatrixColumns($filter: HealthFilter) {
+  addonSummaries(filter: $filter) {
+    name
+    counts {
+      ...Counts
+    }
+  }
+}
+    fragment Counts on HealthCounts {
+  unhealthy
+  degraded
+  unknown
+  progressing
+  healthy
+  suspended
+}`) as unknown as TypedDocumentString<MatrixColumnsQuery, MatrixColumnsQueryVariables>;
+export const MatrixCellsDocument = new TypedDocumentString(`
+    query MatrixCells($filter: HealthFilter, $after: String) {
+  addons(filter: $filter, first: 1000, after: $after) {
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+    nodes {
+      id
+      name
+      clusterName
+      health {
+        status
+        reason
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<MatrixCellsQuery, MatrixCellsQueryVariables>;
+export const TransitionsDocument = new TypedDocumentString(`
+    query Transitions($filter: HealthTransitionFilter, $last: Int!, $before: String) {
+  healthTransitions(filter: $filter, last: $last, before: $before) {
+    pageInfo {
+      hasPreviousPage
+      startCursor
+    }
+    nodes {
+      id
+      at
+      subjectId
+      subjectKind
+      subjectName
+      clusterName
+      namespace
+      from
+      to
+      reason
+      message
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<TransitionsQuery, TransitionsQueryVariables>;
+export const ClusterIdDocument = new TypedDocumentString(`
+    query ClusterId($name: String!) {
+  cluster(name: $name) {
+    id
+  }
+}
+    `) as unknown as TypedDocumentString<ClusterIdQuery, ClusterIdQueryVariables>;
+export const SubjectDocument = new TypedDocumentString(`
+    query Subject($id: ID!, $after: String) {
+  healthSubject(id: $id) {
+    ...Row
+    labels {
+      key
+      value
+    }
+    health {
+      evidence
+      rule
+      observedAt
+      causeCount
+      causes(first: 100) {
+        status
+        reason
+        message
+        image
+        object {
+          ...ObjectRef
+        }
+      }
+    }
+    ... on Cluster {
+      source
+      hubName
+      gatewayName
+      conditions {
+        ...Condition
+      }
+      statusWrite {
+        ...Write
+      }
+      gaps {
+        what
+        reason
+        message
+      }
+      capacity {
+        observedAt
+        resources {
+          name
+          allocatable
+          allocated
+          allocating
+        }
+      }
+    }
+    ... on Addon {
+      conditions {
+        ...Condition
+      }
+      statusWrite {
+        ...Write
+      }
+    }
+    ... on ManagedResource {
+      targetClusterName
+      conditions {
+        ...Condition
+      }
+      statusWrite {
+        ...Write
+      }
+      members(first: 100, after: $after, orderBy: SEVERITY) {
+        ...MemberPage
+      }
+    }
+    ... on HealthScope {
+      selector
+      clusterSelector
+      conditions {
+        ...Condition
+      }
+      statusWrite {
+        ...Write
+      }
+      members(first: 100, after: $after, orderBy: SEVERITY) {
+        ...MemberPage
+      }
+    }
+    ... on Workload {
+      apiVersion
+    }
+  }
+}
+    fragment Counts on HealthCounts {
+  unhealthy
+  degraded
+  unknown
+  progressing
+  healthy
+  suspended
+}
+fragment Verdict on Health {
+  status
+  lastKnownStatus
+  reason
+  message
+  since
+  stale
+  flapping
+  progressing
+}
+fragment ObjectRef on KubeObjectRef {
+  clusterName
+  apiVersion
+  kind
+  namespace
+  name
+}
+fragment Condition on KubeCondition {
+  type
+  status
+  reason
+  message
+  lastTransitionTime
+}
+fragment Write on StatusWrite {
+  state
+  reason
+  message
+}
+fragment Row on HealthSubject {
+  __typename
+  id
+  name
+  health {
+    ...Verdict
+  }
+  ... on Cluster {
+    kubernetesVersion
+    capacity {
+      nodes
+      readyNodes
+    }
+  }
+  ... on Addon {
+    clusterName
+  }
+  ... on ManagedResource {
+    clusterName
+    namespace
+  }
+  ... on HealthScope {
+    optionalClusterName: clusterName
+    optionalNamespace: namespace
+  }
+  ... on Workload {
+    kind
+    clusterName
+    optionalNamespace: namespace
+  }
+}
+fragment MemberPage on HealthMemberConnection {
+  totalCount
+  counts {
+    ...Counts
+  }
+  pageInfo {
+    hasNextPage
+    endCursor
+  }
+  nodes {
+    componentName
+    diagnosis
+    object {
+      ...ObjectRef
+    }
+    health {
+      ...Verdict
+    }
+  }
+}`) as unknown as TypedDocumentString<SubjectQuery, SubjectQueryVariables>;
+export const ClusterContentsDocument = new TypedDocumentString(`
+    query ClusterContents($name: String!, $after: String) {
+  healthSubjects(
+    kinds: [ADDON, MANAGED_RESOURCE, HEALTH_SCOPE, WORKLOAD]
+    filter: {clusterNames: [$name]}
+    orderBy: SEVERITY
+    first: 10
+    after: $after
+  ) {
+    ...RowPage
+    counts {
+      ...Counts
+    }
+  }
+}
+    fragment Counts on HealthCounts {
+  unhealthy
+  degraded
+  unknown
+  progressing
+  healthy
+  suspended
+}
+fragment Verdict on Health {
+  status
+  lastKnownStatus
+  reason
+  message
+  since
+  stale
+  flapping
+  progressing
+}
+fragment Row on HealthSubject {
+  __typename
+  id
+  name
+  health {
+    ...Verdict
+  }
+  ... on Cluster {
+    kubernetesVersion
+    capacity {
+      nodes
+      readyNodes
+    }
+  }
+  ... on Addon {
+    clusterName
+  }
+  ... on ManagedResource {
+    clusterName
+    namespace
+  }
+  ... on HealthScope {
+    optionalClusterName: clusterName
+    optionalNamespace: namespace
+  }
+  ... on Workload {
+    kind
+    clusterName
+    optionalNamespace: namespace
+  }
+}
+fragment RowPage on HealthSubjectConnection {
+  totalCount
+  pageInfo {
+    hasNextPage
+    endCursor
+  }
+  nodes {
+    ...Row
+  }
+}`) as unknown as TypedDocumentString<ClusterContentsQuery, ClusterContentsQueryVariables>;
+export const TimelineDocument = new TypedDocumentString(`
+    query Timeline($id: ID!, $windowSeconds: Int!) {
+  healthSubject(id: $id) {
+    timeline(windowSeconds: $windowSeconds) {
+      from
+      to
+      upSeconds
+      downSeconds
+      unknownSeconds
+      availability
+      truncated
+      segments {
+        from
+        to
+        status
+        reason
+        observed
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<TimelineQuery, TimelineQueryVariables>;
+export const RecheckDocument = new TypedDocumentString(`
+    mutation Recheck($id: ID!) {
+  recheckHealth(input: {ids: [$id], waitSeconds: 10}) {
+    results {
+      completed
+      subject {
+        health {
+          status
+        }
+      }
+    }
+    errors {
+      message
+      retryAfterSeconds
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<RecheckMutation, RecheckMutationVariables>;

@@ -1,0 +1,96 @@
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { token } from '../api/client.ts';
+import { useCell } from '../live/cell.ts';
+import { connection, gatewayOf, streaming } from '../live/connection.ts';
+import { hrefTo } from '../route.ts';
+import { KINDS } from '../text/kinds.ts';
+
+const THEME_KEY = 'fleetpulse.theme';
+const TABS = [
+  { view: '', many: 'Overview' },
+  ...Object.values(KINDS),
+  { view: 'matrix', many: 'Matrix' },
+  { view: 'activity', many: 'Activity' },
+];
+
+export function Header({ view }: { view: string }) {
+  const gateway = gatewayOf(useCell(connection));
+  const signedIn = useCell(token) !== undefined;
+  return (
+    <div class="bar">
+      <a class="brand" href={hrefTo('')} title={gateway && `Version ${gateway.version}`}>
+        <img src="icon.svg" alt="" width="22" height="22" />
+        Fleetpulse
+      </a>
+      {gateway && (
+        <nav aria-label="Views">
+          {TABS.map((tab) => (
+            <a key={tab.view} href={hrefTo(tab.view)} aria-current={tab.view === view && 'page'}>
+              {tab.many}
+            </a>
+          ))}
+        </nav>
+      )}
+      <div class="bar-end">
+        {gateway?.simulated && (
+          <span class="tag simulated" title="This is the demo. Its clusters are not real.">
+            Simulated fleet
+          </span>
+        )}
+        <Liveness />
+        {gateway && signedIn && (
+          <button
+            type="button"
+            class="button quiet"
+            title={`Signed in as ${gateway.callerName}`}
+            onClick={() => token.set(undefined)}
+          >
+            Sign out
+          </button>
+        )}
+        <ThemeSwitch />
+      </div>
+    </div>
+  );
+}
+
+function Liveness() {
+  const { phase } = useCell(connection);
+  const live = useCell(streaming);
+  if (phase === 'lost') return <span class="liveness offline">Offline</span>;
+  if (phase !== 'connected') return null;
+  return live ? (
+    <span class="liveness live">Live</span>
+  ) : (
+    <span class="liveness" title="There is no WebSocket, so the page asks every two seconds.">
+      Polling
+    </span>
+  );
+}
+
+/** Follows the system until told otherwise, and again once the choice agrees with it. */
+function ThemeSwitch() {
+  const [chosen, setChosen] = useState(() => localStorage.getItem(THEME_KEY));
+  useLayoutEffect(() => {
+    document.documentElement.dataset.theme = chosen ?? '';
+    if (chosen === null) localStorage.removeItem(THEME_KEY);
+    else localStorage.setItem(THEME_KEY, chosen);
+  }, [chosen]);
+  const flip = () => {
+    const system = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
+    const next = (chosen ?? system) === 'dark' ? 'light' : 'dark';
+    setChosen(next === system ? null : next);
+  };
+  const label = 'Switch between light and dark';
+  return (
+    <button type="button" class="button quiet icon" aria-label={label} title={label} onClick={flip}>
+      <svg class="glyph" viewBox="0 0 16 16" aria-hidden="true">
+        <circle class="line" cx="8" cy="8" r="2.8" />
+        <path
+          class="line"
+          d="M8 1v1.5m0 11V15M1 8h1.5m11 0H15M3 3l1.1 1.1m7.8 7.8L13 13M3 13l1.1-1.1m7.8-7.8L13 3"
+        />
+      </svg>
+    </button>
+  );
+}
