@@ -1,0 +1,51 @@
+import DataLoader from 'dataloader';
+import type { FleetView, RecheckOutcome } from '../fleet/fleet.ts';
+import type { Subject } from '../model/subject.ts';
+import type { Health } from '../model/verdict.ts';
+import type { Context } from './context.ts';
+import { apiError, presentError } from './errors.ts';
+
+/** How long one execution waits, in all, for the checks that `maxAgeSeconds` asks for. */
+const ON_DEMAND_DEADLINE_MS = 10_000;
+
+export type RecheckLoader = DataLoader<Subject, RecheckOutcome, string>;
+
+/**
+ * Gathers the subjects of one turn into one call, which the view splits by cluster. Create one for
+ * each execution: a loader never forgets an outcome.
+ */
+export function createRecheckLoader(view: FleetView, waitMs: () => number): RecheckLoader {
+  return new DataLoader((subjects) => view.recheck(subjects, waitMs()), {
+    cacheKeyFn: (subject) => subject.id,
+  });
+}
+
+export function isFreshEnough(health: Health, maxAgeSeconds: number, nowMs: number): boolean {
+  if (health.stale || health.observedAtMs === undefined) return false;
+  return Math.max(0, nowMs - health.observedAtMs) < maxAgeSeconds * 1000;
+}
+
+/** The health after a live check, or the cached one when the check is refused, fails or is late. */
+export async function checkedHealth(subject: Subject, context: Context): Promise<Health> {
+  try {
+    const outcome = await onDemandChecks(context).load(subject);
+    if ('refusal' in outcome && outcome.refusal.code === 'RATE_LIMITED') {
+      const { message, retryAfterSeconds } = outcome.refusal;
+      context.warning ??= apiError('RATE_LIMITED', message, { retryAfterSeconds });
+    }
+  } catch (error) {
+    context.warning ??= presentError(error, context.services.logger);
+  }
+  return context.view.health(subject);
+}
+
+function onDemandChecks(context: Context): RecheckLoader {
+  if (context.checks === undefined) {
+    const { clock } = context.services;
+    const deadlineMs = clock.elapsedMs() + ON_DEMAND_DEADLINE_MS;
+    context.checks = createRecheckLoader(context.view, () =>
+      Math.max(0, deadlineMs - clock.elapsedMs()),
+    );
+  }
+  return context.checks;
+}

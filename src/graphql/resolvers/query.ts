@@ -1,0 +1,58 @@
+import { SUBJECT_KINDS, type SubjectKind } from '../../model/subject.ts';
+import type { Context } from '../context.ts';
+import type { FleetGateway, Resolvers } from '../generated/resolvers.ts';
+import { readsWholeFleet } from '../whole-fleet.ts';
+import { pageRequest, subjectFilter, transitionFilter, type ListArguments } from './arguments.ts';
+import { clusterNamed } from './subjects.ts';
+
+function list<Kind extends SubjectKind>(kind: Kind) {
+  return (_root: unknown, args: ListArguments, { view }: Context) =>
+    view.list([kind], subjectFilter(args.filter), pageRequest(args));
+}
+
+function fleetGateway(_root: unknown, _args: unknown, context: Context): FleetGateway {
+  context.cacheable = false;
+  const { services, caller, view } = context;
+  const { id, version, simulated, storeProblem, regions } = services.gateway();
+  return {
+    id,
+    version,
+    simulated,
+    now: services.clock.nowMs(),
+    storeAvailable: storeProblem === undefined,
+    callerName: caller.name,
+    logCursor: view.logCursor(),
+    regions: (readsWholeFleet(caller) ? regions : []).map(({ name, connected, problem }) => ({
+      name,
+      connected,
+      message: problem?.message,
+    })),
+  };
+}
+
+export const queryResolvers = {
+  Query: {
+    healthSubject: (_root, { id }, { view }) => view.subject(id),
+    healthSubjects: (_root, args, { view }) =>
+      view.list(args.kinds ?? SUBJECT_KINDS, subjectFilter(args.filter), pageRequest(args)),
+    cluster: (_root, { name }, { view }) => clusterNamed(view, name),
+    clusters: list('CLUSTER'),
+    addons: list('ADDON'),
+    managedResources: list('MANAGED_RESOURCE'),
+    healthScopes: list('HEALTH_SCOPE'),
+    workloads: list('WORKLOAD'),
+    addonSummaries: (_root, { filter }, { view }) => view.addonSummaries(subjectFilter(filter)),
+    incidents: (_root, args, { view }) =>
+      view.incidents(subjectFilter(args.filter), pageRequest(args)),
+    healthTransitions(_root, { filter, first, after, last, before }, context) {
+      context.cacheable = false;
+      return context.view.history(transitionFilter(filter), {
+        first: first ?? undefined,
+        after: after ?? undefined,
+        last: last ?? undefined,
+        before: before ?? undefined,
+      });
+    },
+    fleetGateway,
+  },
+} satisfies Resolvers;
