@@ -1,13 +1,17 @@
 /** The words in which the tables of kinds are written. */
 
-import { asObject } from '../model/json.ts';
+import { asObject, asObjects } from '../model/json.ts';
+import type { JsonObject } from '../model/json.ts';
 import { HEALTH_STATUSES } from '../model/verdict.ts';
 import type { HealthStatus } from '../model/verdict.ts';
-import { finding, fromCondition, reasonCode } from './finding.ts';
+import { finding, fromCondition, isFailure, reasonCode } from './finding.ts';
 import type { Check, Finding } from './finding.ts';
-import { awaiting, outdated } from './lifecycle.ts';
-import { textOf } from './resource.ts';
+import { awaiting, byDeadline, MINUTE_MS, outdated } from './lifecycle.ts';
+import { parseConditions, textOf } from './resource.ts';
 import type { Condition, Resource } from './resource.ts';
+
+/** Long enough for a cloud to build a database. Nothing stays on its way for ever. */
+const READY_WAIT_MS = 60 * MINUTE_MS;
 
 /** For each status, a pattern for the words that mean it. */
 export type Meanings = Partial<Record<HealthStatus, RegExp>>;
@@ -64,7 +68,12 @@ export function readCondition(
   if (meaning === undefined) return [];
   // Zero is what a controller that does not track generations leaves in the field.
   const stale = outdated(resource, condition.observedGeneration || undefined);
-  return stale.length > 0 ? stale : [fromCondition(meaning, condition)];
+  if (stale.length > 0) return stale;
+  const found = fromCondition(meaning, condition);
+  const outOfService = /(Ready|Available)$/.test(condition.type) && condition.status === 'False';
+  if (meaning !== 'PROGRESSING' || !outOfService) return [found];
+  const wait = { sinceMs: condition.changedAtMs, forMs: READY_WAIT_MS };
+  return [byDeadline(resource, wait, found, { ...found, status: 'UNHEALTHY', progressing: true })];
 }
 
 /** A field of the status that holds one word. A word that the table lacks is UNKNOWN. */
@@ -125,6 +134,35 @@ export function first(...checks: Check[]): Check {
     }
     return [];
   };
+}
+
+/** Runs a check on a part of the status, as if that were the whole. */
+export function within(name: string, check: Check): Check {
+  return (resource) => check(partOf(resource, asObject(resource.status[name])));
+}
+
+/** Runs a check on each entry of a list in the status. A failure of only some is DEGRADED. */
+export function each(name: string, check: Check): Check {
+  return (resource) => {
+    const parts = asObjects(resource.status[name]).map((entry) => {
+      const label = textOf(entry.name ?? asObject(entry.parentRef ?? entry.ancestorRef).name);
+      return check(partOf(resource, entry)).map((found) =>
+        label === '' ? found : { ...found, message: `${label}: ${found.message}` },
+      );
+    });
+    const someWork = parts.some(
+      (part) => part.length > 0 && part.every(({ status }) => status === 'HEALTHY'),
+    );
+    return parts
+      .flat()
+      .map((found) =>
+        someWork && isFailure(found.status) ? { ...found, status: 'DEGRADED' } : found,
+      );
+  };
+}
+
+export function partOf(resource: Resource, status: JsonObject): Resource {
+  return { ...resource, status, conditions: parseConditions(status.conditions) };
 }
 
 /** Keeps only bad news, for a check that cannot show by itself that the object works. */

@@ -22,8 +22,13 @@ export interface KindRule {
   suspended?: Check;
   /** Its controller may rightly leave the status empty. */
   statusOptional?: boolean;
-  /** `required`: an absent `observedGeneration` is 0. `ignored`: the API does not keep it up. */
-  generation?: 'required' | 'ignored';
+  /**
+   * How it keeps `status.observedGeneration`. `required`: always, so without it nobody has looked.
+   * `onSuccess`: only after a pass that worked, so a failure beside an old value is current.
+   */
+  generation?: 'required' | 'onSuccess' | 'ignored';
+  /** An orderly deletion looks like a failure, as when containers are killed. */
+  failsAsItEnds?: boolean;
 }
 
 /** Keyed by `group/Kind`, or `group/*` for a whole group. The core group is written `core`. */

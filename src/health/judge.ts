@@ -2,9 +2,9 @@ import { messageOf } from '../model/errors.ts';
 import { isObject } from '../model/json.ts';
 import type { Judge, Judgement, UserRule } from '../model/judge.ts';
 import { verdictOf } from '../model/verdict.ts';
-import { conclude, finding } from './finding.ts';
+import { conclude, finding, isFailure } from './finding.ts';
 import type { Check, Finding, KindRule } from './finding.ts';
-import { genericRule } from './generic.ts';
+import { genericRule } from './generic/index.ts';
 import { ruleForKind } from './kinds/index.ts';
 import { isStatusless } from './kinds/statusless.ts';
 import { awaiting, deletion, outdated } from './lifecycle.ts';
@@ -80,22 +80,35 @@ function hasStatus({ object: { status } }: Resource): boolean {
 }
 
 /** The steps that every rule shares, in the order in which they overrule one another. */
-export function apply(rule: KindRule, resource: Resource): Finding[] {
+function apply(rule: KindRule, resource: Resource): Finding[] {
   const deleting = deletion(resource);
-  if (deleting.length > 0) return deleting;
+  const findings = readPresent(rule, resource);
+  if (deleting.length === 0) return findings;
+  // A failure may be what holds the deletion up.
+  const failures = findings.filter(
+    ({ status, reason }) => isFailure(status) && !/Delet(ing|ed)|Terminating/.test(reason),
+  );
+  return rule.failsAsItEnds ? deleting : [...failures, ...deleting];
+}
+
+function readPresent(rule: KindRule, resource: Resource): Finding[] {
   const suspended = rule.suspended?.(resource) ?? [];
   if (suspended.length > 0) return suspended;
   if (!hasStatus(resource)) return rule.statusOptional ? rule.read(resource) : [awaiting(resource)];
   if (!isObject(resource.object.status)) return [];
+  const findings = rule.read(resource);
   const stale = staleness(rule, resource);
-  return stale.length > 0 ? stale : rule.read(resource);
+  if (stale.length === 0) return findings;
+  const failuresAreCurrent =
+    rule.generation === 'onSuccess' ||
+    resource.conditions.some((one) => one.observedGeneration === resource.generation);
+  return [...findings.filter(({ status }) => failuresAreCurrent && isFailure(status)), ...stale];
 }
 
-function staleness({ generation }: KindRule, resource: Resource): Finding[] {
-  if (generation === 'ignored') return [];
+function staleness(rule: KindRule, resource: Resource): Finding[] {
+  if (rule.generation === 'ignored' || resource.generation === undefined) return [];
   const observed = asGeneration(resource.status.observedGeneration);
   if (observed !== undefined && observed > 0) return outdated(resource, observed);
   // The API server fills in some defaults, so such a status may be nobody's report.
-  const unseen = generation === 'required' && resource.generation !== undefined;
-  return unseen ? [awaiting(resource)] : [];
+  return rule.generation === 'required' || observed === -1 ? [awaiting(resource)] : [];
 }

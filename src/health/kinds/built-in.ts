@@ -21,7 +21,7 @@ const apiServiceAvailable = need('Available', {
 });
 
 export const builtInRules: KindRules = {
-  'core/Pod': { read: pod, generation: 'ignored' },
+  'core/Pod': { read: pod, generation: 'ignored', failsAsItEnds: true },
   'core/Service': { read: service, statusOptional: true },
   'networking.k8s.io/Ingress': { read: loadBalancer, statusOptional: true },
   'extensions/Ingress': { read: loadBalancer, statusOptional: true },
@@ -97,7 +97,7 @@ function failsAfterDeadline(
   return (resource) => {
     const wait = { sinceMs: since(resource), forMs: PROGRESS_DEADLINE_MS };
     return check(resource).map((found) =>
-      found.status === 'PROGRESSING' && found.untilMs === undefined
+      found.status === 'PROGRESSING' && found.reason !== 'AwaitingStatus'
         ? byDeadline(resource, wait, found, { ...found, status: 'UNHEALTHY' })
         : found,
     );

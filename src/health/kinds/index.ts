@@ -1,9 +1,25 @@
 import type { KindRule } from '../finding.ts';
 import { batchRules } from './batch.ts';
 import { builtInRules } from './built-in.ts';
+import { dataRules } from './data.ts';
+import { deliveryRules } from './delivery.ts';
+import { fleetRules } from './fleet.ts';
+import { infrastructureRules } from './infrastructure.ts';
+import { networkingRules } from './networking.ts';
 import { workloadRules } from './workloads.ts';
 
-const RULES = new Map(Object.entries({ ...workloadRules, ...batchRules, ...builtInRules }));
+const RULES = new Map(
+  Object.entries({
+    ...workloadRules,
+    ...batchRules,
+    ...builtInRules,
+    ...dataRules,
+    ...deliveryRules,
+    ...fleetRules,
+    ...infrastructureRules,
+    ...networkingRules,
+  }),
+);
 
 /** `exact` is false for a rule that covers a whole group. */
 export function ruleForKind(key: string): { rule: KindRule; exact: boolean } | undefined {

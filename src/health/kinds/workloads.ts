@@ -1,18 +1,22 @@
 import { asNumber, asObject } from '../../model/json.ts';
 import { finding, fromCondition } from '../finding.ts';
-import type { Finding, KindRules } from '../finding.ts';
+import type { Check, Finding, KindRule, KindRules } from '../finding.ts';
 import { isYoung, PROGRESS_DEADLINE_MS, readReplicas, shortfall, tally } from '../replicas.ts';
 import { conditionOf, counter, textOf } from '../resource.ts';
 import type { Resource } from '../resource.ts';
 
 export const workloadRules: KindRules = {
-  'apps/Deployment': { read: deployment, generation: 'required' },
-  'apps/StatefulSet': { read: statefulSet, generation: 'required' },
-  'apps/DaemonSet': { read: daemonSet, generation: 'required' },
-  'apps/ReplicaSet': { read: replicaSet, generation: 'required' },
-  'core/ReplicationController': { read: replicaSet, generation: 'required' },
-  'apps.openshift.io/DeploymentConfig': { read: deployment, generation: 'required' },
+  'apps/Deployment': workload(deployment),
+  'apps/StatefulSet': workload(statefulSet),
+  'apps/DaemonSet': workload(daemonSet),
+  'apps/ReplicaSet': workload(replicaSet),
+  'core/ReplicationController': workload(replicaSet),
+  'apps.openshift.io/DeploymentConfig': workload(deploymentConfig),
 };
+
+function workload(read: Check): KindRule {
+  return { read, generation: 'required', failsAsItEnds: true };
+}
 
 const ROLLOUT_FINISHED = /^New(ReplicaSet|ReplicationController)Available$/;
 
@@ -50,6 +54,19 @@ function deployment(resource: Resource): Finding[] {
   });
   const contradicted = unavailable && replicas.status === 'HEALTHY';
   return [...failures, contradicted ? fromCondition('UNHEALTHY', unavailable) : replicas];
+}
+
+/** OpenShift's deployer pod runs hooks and counts nothing, so only its condition tells the end. */
+function deploymentConfig(resource: Resource): Finding[] {
+  const progress = conditionOf(resource, 'Progressing');
+  if (progress === undefined || progress.status === 'False' || resource.spec.paused === true) {
+    return deployment(resource);
+  }
+  if (!ROLLOUT_FINISHED.test(progress.reason)) return [fromCondition('PROGRESSING', progress)];
+  return deployment({
+    ...resource,
+    status: { updatedReplicas: resource.status.replicas, ...resource.status },
+  });
 }
 
 function progressDeadlineMs({ spec }: Resource): number {

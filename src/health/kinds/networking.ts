@@ -1,0 +1,134 @@
+/** Gateway API, OpenShift routes, Knative, and the certificates and secrets that they serve with. */
+
+import { asTimeMs } from '../../model/json.ts';
+import { all, each, field, first, need, onCondition, problems, want, when } from '../checks.ts';
+import { finding } from '../finding.ts';
+import type { Check, Finding, KindRule, KindRules } from '../finding.ts';
+import { awaiting, byDeadline } from '../lifecycle.ts';
+import { textOf } from '../resource.ts';
+import type { Resource } from '../resource.ts';
+
+const PENDING = { reasons: { PROGRESSING: /Pending|Waiting|Progress|NotReconciled/ } };
+
+const accepted = all(
+  need('Accepted', PENDING),
+  want('Programmed', PENDING),
+  want('ResolvedRefs', { otherwise: 'DEGRADED' }),
+  when('PartiallyInvalid', 'True', 'DEGRADED'),
+);
+
+/** Status that each parent's controller writes for itself. */
+function byParents(list: string, check: Check): KindRule {
+  return { read: first(each(list, check), (resource) => [awaiting(resource, `any ${list}`)]) };
+}
+
+const route = byParents('parents', accepted);
+
+const listeners = each(
+  'listeners',
+  all(
+    want('Accepted', PENDING),
+    want('Programmed', PENDING),
+    want('ResolvedRefs'),
+    when('Conflicted', 'True', 'UNHEALTHY'),
+  ),
+);
+
+const gateway: KindRule = {
+  read: all(
+    accepted,
+    first(want('Ready', PENDING), problems(need('Programmed', PENDING))),
+    listeners,
+  ),
+};
+
+const acmeState: KindRule = {
+  read: field('state', {
+    HEALTHY: /^valid$/,
+    PROGRESSING: /^(pending|processing|ready)$/,
+    UNHEALTHY: /^(invalid|expired|errored)$/,
+  }),
+};
+
+const ready: KindRule = { read: need('Ready') };
+
+const gardenerState = field('state', {
+  HEALTHY: /^Ready$/,
+  PROGRESSING: /^(Pending|Waiting)$/,
+  UNHEALTHY: /^(Error|Revoked)$/,
+});
+
+export const networkingRules: KindRules = {
+  'gateway.networking.k8s.io/GatewayClass': { read: need('Accepted', PENDING) },
+  'gateway.networking.k8s.io/Gateway': gateway,
+  'gateway.networking.k8s.io/ListenerSet': gateway,
+  'gateway.networking.k8s.io/HTTPRoute': route,
+  'gateway.networking.k8s.io/GRPCRoute': route,
+  'gateway.networking.k8s.io/TCPRoute': route,
+  'gateway.networking.k8s.io/TLSRoute': route,
+  'gateway.networking.k8s.io/UDPRoute': route,
+  'gateway.networking.k8s.io/BackendTLSPolicy': byParents('ancestors', accepted),
+  'route.openshift.io/Route': byParents('ingress', need('Admitted')),
+  'serving.knative.dev/*': ready,
+
+  'cert-manager.io/Certificate': { read: all(certificate, expiry) },
+  'cert-manager.io/CertificateRequest': {
+    read: all(
+      when('Denied', 'True', 'UNHEALTHY'),
+      when('InvalidRequest', 'True', 'UNHEALTHY'),
+      need('Ready', PENDING),
+    ),
+  },
+  'cert-manager.io/ClusterIssuer': ready,
+  'cert-manager.io/Issuer': ready,
+  'acme.cert-manager.io/Challenge': acmeState,
+  'acme.cert-manager.io/Order': acmeState,
+  'cert.gardener.cloud/Certificate': {
+    read: all(gardenerState, problems(want('Ready', PENDING))),
+  },
+  'cert.gardener.cloud/Issuer': { read: gardenerState },
+
+  'external-secrets.io/*': ready,
+  'external-secrets.io/ClusterExternalSecret': { read: clusterExternalSecret },
+};
+
+function certificate(resource: Resource): Finding[] {
+  const issuing = when('Issuing', 'True', 'PROGRESSING')(resource);
+  if (issuing.length === 0) return all(need('Ready'), failedRenewal)(resource);
+  const expired = onCondition('Ready', ({ reason }) =>
+    reason === 'Expired' ? 'UNHEALTHY' : undefined,
+  );
+  return [...expired(resource), ...issuing];
+}
+
+const failedRenewal = onCondition('Issuing', ({ status, reason }) =>
+  status === 'False' && reason === 'Failed' ? 'DEGRADED' : undefined,
+);
+
+/** Ready stays True past the end if cert-manager is not running. */
+function expiry(resource: Resource): Finding[] {
+  const notAfter = textOf(resource.status.notAfter);
+  const sinceMs = asTimeMs(notAfter);
+  if (sinceMs === undefined) return [];
+  const valid = finding('HEALTHY', 'Valid', `It is valid until ${notAfter}`);
+  const expired = finding('UNHEALTHY', 'Expired', `It expired at ${notAfter}`);
+  return [byDeadline(resource, { sinceMs, forMs: 0 }, valid, expired)];
+}
+
+/** Older versions add a condition for each state that it enters, and take none away. */
+function clusterExternalSecret(resource: Resource): Finding[] {
+  const { provisionedNamespaces } = resource.status;
+  const failed = each('failedNamespaces', ({ status }) => [
+    finding(
+      Array.isArray(provisionedNamespaces) ? 'DEGRADED' : 'UNHEALTHY',
+      'NamespaceFailed',
+      `Namespace ${textOf(status.namespace)}: ${textOf(status.reason)}`,
+    ),
+  ]);
+  const state = first(
+    want('Ready'),
+    when('NotReady', 'True', 'UNHEALTHY'),
+    when('PartiallyReady', 'True', 'DEGRADED'),
+  );
+  return first(failed, state)(resource);
+}
