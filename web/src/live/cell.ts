@@ -27,7 +27,7 @@ export function createCell<Value>(initial: Value): Cell<Value> {
 
 /** Renders again only when the selected part changes, so a ticking clock redraws little. */
 export function useSelected<Value, Part>(cell: Cell<Value>, select: (value: Value) => Part): Part {
-  const [, redraw] = useReducer((count: number, _: void) => count + 1, 0);
+  const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
   const part = select(cell.get());
   const drawn = useRef({ part, select });
   drawn.current = { part, select };

@@ -45,7 +45,7 @@ function worstRowsFirst(addons: readonly Addon[]): Row[] {
     row.worstRank = Math.min(row.worstRank, rankOf(addon.health.status));
     rows.set(clusterName, row);
   }
-  return [...rows.values()].sort((a, b) => a.worstRank - b.worstRank);
+  return [...rows.values()].toSorted((a, b) => a.worstRank - b.worstRank);
 }
 
 export function AddonMatrix({ params }: { params: URLSearchParams }) {

@@ -30,7 +30,7 @@ export async function readFleet(incidentCount: number, signal: AbortSignal) {
     incidents: present(overview.incidents),
     newestIncidentAt: reach
       .map(({ since }) => since)
-      .sort()
+      .toSorted()
       .at(-1),
     worstIncidentIn: worstByCluster(reach),
     clusters: clusters.items,

@@ -17,7 +17,7 @@ export function groupingKeys(clusters: readonly Labelled[]): string[] {
   return [...valuesByKey]
     .filter(([, values]) => values.size > 1 && values.size <= limit)
     .map(([key]) => key)
-    .sort((a, b) => preferred(b) - preferred(a) || a.localeCompare(b));
+    .toSorted((a, b) => preferred(b) - preferred(a) || a.localeCompare(b));
 }
 
 /** Groups by a label's value, in order. Clusters without the label come last, under undefined. */
@@ -29,7 +29,7 @@ export function groupByLabel<Cluster extends Labelled>(
     clusters,
     ({ labels }) => labels.find((label) => label.key === key)?.value,
   );
-  return [...groups].sort(([a], [b]) => {
+  return [...groups].toSorted(([a], [b]) => {
     if (a === undefined || b === undefined) return a === undefined ? 1 : -1;
     return a.localeCompare(b);
   });

@@ -8,7 +8,7 @@ export function moveFocusByArrow(event: KeyboardEvent): void {
   const moves: Partial<Record<string, () => HTMLElement | undefined>> = {
     ArrowLeft: () => tiles[index - 1],
     ArrowRight: () => tiles[index + 1],
-    ArrowUp: () => nearestInNextRow(tile, tiles.slice(0, index).reverse()),
+    ArrowUp: () => nearestInNextRow(tile, tiles.slice(0, index).toReversed()),
     ArrowDown: () => nearestInNextRow(tile, tiles.slice(index + 1)),
     Home: () => tiles[0],
     End: () => tiles.at(-1),
@@ -25,5 +25,5 @@ function nearestInNextRow(tile: HTMLElement, others: HTMLElement[]): HTMLElement
   const distance = ({ offsetLeft }: HTMLElement) => Math.abs(offsetLeft - tile.offsetLeft);
   return others
     .filter(({ offsetTop }) => offsetTop === rowTop)
-    .sort((a, b) => distance(a) - distance(b))[0];
+    .toSorted((a, b) => distance(a) - distance(b))[0];
 }
