@@ -9,6 +9,10 @@ import { senseOf, wordsOf } from './vocabulary.ts';
 
 /** Conditions that speak for the whole object. */
 const SUMMARY = /^(ready|available|healthy|succeeded|successful|success)$/i;
+/** Conditions that speak for a part, as `DatabaseReady` does. */
+const PART = /\b(ready|healthy|synced|reconciled)$/;
+/** Steps that are passed early, and stay True whatever comes after. */
+const MILESTONE = /\b(initiali[sz]ed|started|scheduled)$/;
 /** News that is no fault, whichever way it points. */
 const ADVICE = /\b(warnings?|deprecat\w+|upgradeable|upgradable|(update|upgrade)s? available)\b/;
 
@@ -38,7 +42,8 @@ interface Context {
 
 /** A Deployment's `Progressing` stays True after the rollout, and many APIs have copied that. */
 function isActivity({ type, status, reason }: Condition): boolean {
-  return status === 'True' && senseOf(type) === 'PROGRESSING' && senseOf(reason) !== 'HEALTHY';
+  if (status !== 'True' || MILESTONE.test(wordsOf(type))) return false;
+  return senseOf(type) === 'PROGRESSING' && senseOf(reason) !== 'HEALTHY';
 }
 
 function meaningOf(condition: Condition, context: Context): HealthStatus | undefined {
@@ -69,7 +74,7 @@ function goal(condition: Condition, context: Context, known: boolean): HealthSta
   const summary = isSummary(condition);
   if (status === 'True' || status === '') {
     if (senseOf(reason) === 'UNHEALTHY' && !context.summarized) return 'UNHEALTHY';
-    const good = known || senseOf(reason) === 'HEALTHY';
+    const good = known && !MILESTONE.test(wordsOf(condition.type));
     return good && (summary || !context.summarized) ? 'HEALTHY' : undefined;
   }
   if (status !== 'False' && status !== 'Unknown') {
@@ -78,22 +83,29 @@ function goal(condition: Condition, context: Context, known: boolean): HealthSta
   }
   const meaning = shortOfGoal(condition, context, summary || (known && !context.summarized));
   if (summary || !context.works) return meaning;
-  return meaning !== undefined && isFailure(meaning) ? 'DEGRADED' : undefined;
+  // The whole works, so a part can at worst degrade it. A part that is switched off does not.
+  const part = status === 'False' && PART.test(wordsOf(condition.type));
+  const partial = part ? shortOfGoal(condition, context, true) : meaning;
+  if (partial === undefined || partial === 'SUSPENDED') return undefined;
+  return isFailure(partial) ? 'DEGRADED' : partial;
 }
 
 /** Whether a goal that is not met has failed or is still to come. `vital`: it cannot be ignored. */
 function shortOfGoal(
-  { status, reason, message, severity }: Condition,
+  { type, status, reason, message, severity }: Condition,
   { underWay }: Context,
   vital: boolean,
 ): HealthStatus | undefined {
   if (severity === 'Error') return 'UNHEALTHY';
   if (severity === 'Info') return vital ? 'PROGRESSING' : undefined;
-  const said = [reason, message]
+  const said = (status === 'Unknown' ? [reason] : [reason, message])
     .map(senseOf)
     .find((sense) => sense !== undefined && sense !== 'HEALTHY' && sense !== 'NEGATED');
   if (said === 'UNHEALTHY' || said === 'DEGRADED') return said;
   if (!vital) return undefined;
   if (said !== undefined) return said;
-  return status === 'Unknown' || underWay ? 'PROGRESSING' : 'UNHEALTHY';
+  // Everything starts out not ready. That is a failure once there is more to say, or it lasts.
+  const bare = [reason, message].every((text) => text === '' || senseOf(text) === 'NEGATED');
+  const early = underWay || (bare && type === 'Ready');
+  return status === 'Unknown' || early ? 'PROGRESSING' : 'UNHEALTHY';
 }

@@ -13,11 +13,12 @@ import { senseOf, wordsOf } from './vocabulary.ts';
 
 const MAIN_STATE = /^(phase|state|status|health)$/i;
 const OTHER_STATE = /\b(phase|state|status|health|result)$/;
-const NOT_THE_PRESENT = /^(last|previous|prev|old|desired|target|requested|expected)\b/;
+const NOT_THE_PRESENT =
+  /^(last|previous|prev|old|desired|target|requested|expected)\b|\b(history|events)$/;
 const ERROR_FIELD = /^(errors?|(error|failure) (message|msg|reason))$/;
 const READY_FLAG = /^(is )?(ready|healthy|available|ready to use|succeeded|success)$/;
 
-function entriesOf(object: JsonObject): [string, unknown][] {
+export function entriesOf(object: JsonObject): [string, unknown][] {
   return Object.entries(object)
     .filter(([key]) => !NOT_THE_PRESENT.test(wordsOf(key)))
     .sort(([a], [b]) => compareText(a, b));
@@ -25,23 +26,63 @@ function entriesOf(object: JsonObject): [string, unknown][] {
 
 /** `phase: Running`, `syncStatus: Failed`, and one level down, `health: {status: Degraded}`. */
 export function readStates(status: JsonObject): Finding[] {
-  return entriesOf(status).flatMap(([key, value]) => {
-    if (!OTHER_STATE.test(wordsOf(key))) return [];
-    if (!isObject(value)) return readState(key, value, status);
-    return entriesOf(value)
-      .filter(([inner]) => MAIN_STATE.test(inner))
-      .flatMap(([inner, word]) => readState(`${key}.${inner}`, word, value));
+  const states = entriesOf(status)
+    .filter(([key]) => OTHER_STATE.test(wordsOf(key)))
+    .flatMap(([key, value]) =>
+      isObject(value)
+        ? entriesOf(value)
+            .filter(([inner]) => MAIN_STATE.test(inner))
+            .map(([inner, word]) => ({
+              name: `${key}.${inner}`,
+              word: textOf(word),
+              holder: value,
+            }))
+        : [{ name: key, word: textOf(value), holder: status }],
+    )
+    .map((state) => ({ ...state, sense: senseOf(state.word) }));
+  const underWay = states.some(({ sense }) => sense === 'PROGRESSING');
+  return states.flatMap(({ name, word, holder, sense }) => {
+    if (sense === undefined) {
+      const unread = word !== '' && MAIN_STATE.test(name);
+      return unread ? [fromField('UNKNOWN', name, word, holder)] : [];
+    }
+    const negated = underWay ? 'PROGRESSING' : 'UNHEALTHY';
+    return [fromField(sense === 'NEGATED' ? negated : sense, name, word, holder)];
   });
 }
 
-function readState(name: string, value: unknown, holder: JsonObject): Finding[] {
-  const word = textOf(value);
-  if (word === '') return [];
-  const sense = senseOf(word);
-  if (sense === undefined) {
-    return /^unknown$/i.test(word) ? [fromField('UNKNOWN', name, word, holder)] : [];
-  }
-  return [fromField(sense === 'NEGATED' ? 'UNHEALTHY' : sense, name, word, holder)];
+/** Controllers put an outcome in a label so that it can be selected on. Only bad ones count. */
+export function readLabels({ labels }: JsonObject): Finding[] {
+  return entriesOf(asObject(labels))
+    .filter(
+      ([key, value]) => OTHER_STATE.test(wordsOf(key)) && /^(failed|error)$/i.test(textOf(value)),
+    )
+    .map(([key, value]) => fromField('UNHEALTHY', `label ${key}`, textOf(value), {}));
+}
+
+/** A list of what has failed, such as `failedTasks`. A number could be a total over its life. */
+export function readFailedParts(status: JsonObject): Finding[] {
+  return entriesOf(status)
+    .filter(([key]) => /^(failed|failing|unhealthy) /.test(wordsOf(key)))
+    .filter(([, value]) => Object.keys(Array.isArray(value) ? value : asObject(value)).length > 0)
+    .map(([key]) => finding('DEGRADED', 'PartsFailed', `Its ${key} is not empty`));
+}
+
+/** `readyMembers` beside `members`, `desiredMembers` or `totalMembers`. */
+export function readPairs(status: JsonObject): Finding[] {
+  return entriesOf(status).flatMap(([key, value]) => {
+    const noun = /^(?:ready|available|healthy)(?!Replicas)([A-Z]\w*)?$/.exec(key);
+    const have = asNumber(value);
+    if (noun === null || have === undefined) return [];
+    const name = noun[1] ?? '';
+    const names = ['desired', 'expected', 'total'].map((prefix) => prefix + name);
+    const wanted = firstNumber(...[...names, name.toLowerCase()].map((one) => status[one]));
+    if (wanted === undefined || wanted === 0) return [];
+    const message = `Its ${key} is ${have} of ${wanted}`;
+    return have < wanted
+      ? [finding('PROGRESSING', 'ReplicasStarting', message)]
+      : [finding('HEALTHY', 'ReplicasAvailable', message)];
+  });
 }
 
 export function readErrors(status: JsonObject): Finding[] {

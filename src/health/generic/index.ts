@@ -1,17 +1,26 @@
-import { asObjects, isObject } from '../../model/json.ts';
-import { first, pausedBy } from '../checks.ts';
-import { finding } from '../finding.ts';
+import { asObject, asObjects, isObject } from '../../model/json.ts';
+import type { JsonObject } from '../../model/json.ts';
+import { first, partOf, pausedBy } from '../checks.ts';
+import { finding, isFailure } from '../finding.ts';
 import type { Finding, KindRule } from '../finding.ts';
 import { awaiting } from '../lifecycle.ts';
-import { parseConditions } from '../resource.ts';
 import type { Resource } from '../resource.ts';
-import { readConditions } from './conditions.ts';
-import { readCounts, readErrors, readFlags, readStates } from './fields.ts';
+import { isSummary, readConditions } from './conditions.ts';
+import {
+  entriesOf,
+  readCounts,
+  readErrors,
+  readFailedParts,
+  readFlags,
+  readLabels,
+  readPairs,
+  readStates,
+} from './fields.ts';
 
 /** For kinds that have no rule. Every signal in the status is read, and the worst one wins. */
 export const genericRule: KindRule = {
   suspended: first(pausedBy('suspend', 'suspended', 'pause', 'paused'), pauseAnnotation),
-  read: first(readStatus, readParts, notYetReported),
+  read: first(read, notYetReported),
 };
 
 function pauseAnnotation({ metadata: { annotations } }: Resource): Finding[] {
@@ -20,25 +29,72 @@ function pauseAnnotation({ metadata: { annotations } }: Resource): Finding[] {
     .map(([name]) => finding('SUSPENDED', 'Suspended', `It is annotated ${name}`));
 }
 
-function readStatus(resource: Resource): Finding[] {
-  const { status } = resource;
-  const states = readStates(status);
-  const underWay = states.some((state) => state.status === 'PROGRESSING');
+const MAX_PART_DEPTH = 2;
+/** Kinds that are meant to finish, so that `Running` is not yet success. */
+const ONE_OFF = /^(?!.*(Cron|Schedule)).*(Job|Run|Task|Workflow|Build|Backup|Restore|Migration)$/;
+
+/** A paused update leaves the pods running, so unlike a paused controller it hides no failure. */
+function pausedUpdate({ spec }: Resource): Finding[] {
+  const strategy = asObject(spec.updateStrategy ?? spec.strategy);
+  const paused = strategy.paused === true || asObject(strategy.rollingUpdate).paused === true;
+  return paused ? [finding('SUSPENDED', 'Paused', 'Its rollout is paused')] : [];
+}
+
+function read(resource: Resource): Finding[] {
+  const whole = [
+    ...readStatus(resource),
+    ...readLabels(resource.metadata),
+    ...pausedUpdate(resource),
+  ];
+  const parts = partsOf(resource.status, '', MAX_PART_DEPTH).flatMap(([path, part]) =>
+    readPart(partOf(resource, part)).map((one) => ({ ...one, message: `${path}: ${one.message}` })),
+  );
+  if (whole.length === 0) return parts;
+  // Where the whole speaks for itself, its parts add only what has failed or not begun.
   return [
-    ...readConditions(resource, underWay),
-    ...states,
-    ...readErrors(status),
-    ...readFlags(status),
-    ...readCounts(resource),
+    ...whole,
+    ...parts.flatMap((one): Finding[] => {
+      if (isFailure(one.status)) return [{ ...one, status: 'DEGRADED' }];
+      return one.reason === 'Pending' ? [one] : [];
+    }),
   ];
 }
 
-/** Some APIs report for each parent, node or component, and never for the whole. */
-function readParts(resource: Resource): Finding[] {
-  return Object.values(resource.status)
-    .flatMap((value) => (isObject(value) ? [value] : asObjects(value)))
-    .flatMap((part) =>
-      readConditions({ ...resource, conditions: parseConditions(part.conditions) }, false),
+function readStatus(resource: Resource): Finding[] {
+  const { status } = resource;
+  const states = readStates(status).map((state): Finding =>
+    state.reason === 'Running' && ONE_OFF.test(resource.kind)
+      ? { ...state, status: 'PROGRESSING' }
+      : state,
+  );
+  const underWay = states.some((state) => state.status === 'PROGRESSING');
+  const conditions = readConditions(resource, underWay);
+  const summarized = resource.conditions.some(isSummary);
+  return [
+    ...conditions,
+    ...states.filter((state) => state.status !== 'UNKNOWN' || !summarized),
+    ...readErrors(status),
+    ...readFlags(status),
+    ...readFailedParts(status),
+    ...readCounts(resource),
+    ...readPairs(status),
+  ];
+}
+
+function readPart(part: Resource): Finding[] {
+  return [...readConditions(part, false), ...readStates(part.status), ...readPairs(part.status)];
+}
+
+/** Many APIs report for each parent, node or component, in a list or a map. */
+function partsOf(holder: JsonObject, prefix: string, depth: number): [string, JsonObject][] {
+  if (depth === 0) return [];
+  return entriesOf(holder)
+    .filter(([key]) => !/conditions$/i.test(key))
+    .flatMap(([key, value]) =>
+      (isObject(value) ? [value] : asObjects(value)).flatMap((part): [string, JsonObject][] => [
+        [prefix + key, part],
+        ...partsOf(part, `${prefix}${key}.`, depth - 1),
+      ]),
     );
 }
 

@@ -11,9 +11,10 @@ const FAILED = anyOf(`
   misconfigur\\w* malformed unsupported incompatible mismatch\\w* conflict\\w* duplicate denied
   rejected refused forbidden unauthori[sz]ed revoked expired timeout timed_?out exceeded exhausted
   insufficient abort\\w* cancell?ed killed lost dead down offline unreachable disconnected unhealthy
-  unavailable unschedulable unrecoverable unsuccessful inaccessible stalled stuck back_?off missing
-  not_found cannot unable could_not non_?compliant violat\\w* critical red terminal`);
-const IMPAIRED = anyOf('degraded partial\\w* impaired unstable yellow');
+  evicted blocked unschedulable unrecoverable unsuccessful inaccessible stalled stuck back_?off missing
+  not_found not_(allowed|supported|permitted) limit_reached already_exists
+  cannot unable could_not non_?compliant violat\\w* critical red terminal`);
+const IMPAIRED = anyOf('degraded partial\\w* impaired unstable drifted out_of_sync warn yellow');
 const PAUSED = anyOf('paused? suspend(ed)? hibernat(ed|ion) stopped halted sleeping disabled');
 const WAITING = anyOf(`
   pending progress wait\\w* await\\w* new init initial queued scheduled submitted requested started
@@ -46,7 +47,7 @@ export type Sense = Exclude<HealthStatus, 'UNKNOWN'> | 'NEGATED';
 export function senseOf(text: string): Sense | undefined {
   const words = wordsOf(text)
     .replace(/\b(no|not|without) (errors?|failures?|failed|degraded|conflicts?|warnings?)\b/g, 'ok')
-    .replace(/\bun(ready|synced|bound|initiali[sz]ed|resolved)\b/g, 'not $1');
+    .replace(/\bun(ready|available|synced|bound|initiali[sz]ed|resolved)\b/g, 'not $1');
   if (IMPAIRED.test(words)) return 'DEGRADED';
   if (FAILED.test(words.replace(/\b(scal|shut|tear)\w* down\b/g, ''))) return 'UNHEALTHY';
   if (PAUSED.test(words) && !NEGATION.test(words)) return 'SUSPENDED';
