@@ -14,11 +14,22 @@ export interface KubeRequest {
   /** Covers connecting and the whole answer, but not the wait for credentials. Default: 30 s. */
   timeoutMs?: number;
   signal?: AbortSignal;
+  /** The `etag` of an earlier answer. The server says 304 if it still holds. */
+  ifNoneMatch?: string;
 }
 
 export interface KubeResponse {
   status: number;
   body: string;
+  etag?: string;
+  retryAfterMs?: number;
+}
+
+/** Takes an answer that has no planned end. Throwing from either method ends the stream. */
+export interface StreamSink {
+  /** The server said 2xx. */
+  onOpen(): void;
+  onData(chunk: Buffer): void;
 }
 
 /** One cluster's connection. Failures are KubeErrors, whose messages hold no credentials. */
@@ -27,6 +38,10 @@ export interface KubeClient {
   request(request: KubeRequest): Promise<KubeResponse>;
   /** Parses a 2xx answer, and rejects on any other. Honours Retry-After within the deadline. */
   json(request: KubeRequest): Promise<JsonObject>;
+  /** Resolves when the server ends a 2xx answer. `timeoutMs` covers only the wait for its start. */
+  stream(request: KubeRequest, sink: StreamSink): Promise<void>;
+  /** Whether the connection is HTTP/2, where a PING finds a dead link under a quiet stream. */
+  readonly multiplexed: boolean;
   /** Called when an established connection closes or falls silent. Returns a way to stop. */
   onDisconnect(listener: () => void): () => void;
   /** A client for a cluster that is proxied under `prefix`. Closing it leaves this one open. */

@@ -1,0 +1,149 @@
+import type { OutgoingHttpHeaders } from 'node:http';
+import type { RequestOptions } from 'node:https';
+import { hashOf, type Endpoint, type Impersonation } from '../endpoint.ts';
+import type { TlsSettings } from '../transport/tls.ts';
+import { execRules } from './exec-plugin.ts';
+import { oidcRules } from './oidc.ts';
+import { Source, unavailable, type Grant, type SourceRules } from './source.ts';
+import { tokenFileRules } from './token-file.ts';
+
+/** What a request carries to say who sends it, and whom it trusts. */
+export interface Identity {
+  headers: OutgoingHttpHeaders;
+  tls: TlsSettings;
+  grant: Grant;
+}
+
+/** Clusters with the very same plugin or provider share its runs, and so one login. */
+const shared = new Map<string, { source: Source; users: number }>();
+
+/** One cluster's credentials. */
+export class Credentials {
+  readonly #endpoint: Endpoint;
+  readonly #fixed: Grant;
+  readonly #source: Source | undefined;
+  readonly #sourceKey: string = '';
+  #identity: Identity | undefined;
+  #loading: Promise<Identity> | undefined;
+
+  constructor(endpoint: Endpoint, timeoutMs: number) {
+    this.#endpoint = endpoint;
+    this.#fixed = { token: endpoint.token };
+    const rules = rulesFor(endpoint, timeoutMs);
+    if (!rules) return;
+    const { token, tokenFile, exec, authProvider } = endpoint;
+    this.#sourceKey = hashOf([token, tokenFile, exec, authProvider, timeoutMs]);
+    const entry = shared.get(this.#sourceKey) ?? { source: new Source(rules), users: 0 };
+    entry.users++;
+    shared.set(this.#sourceKey, entry);
+    this.#source = entry.source;
+  }
+
+  /** The identity, if it can be had without waiting. */
+  get ready(): Identity | undefined {
+    const grant = this.#source ? this.#source.ready : this.#fixed;
+    return this.#identity?.grant === grant ? this.#identity : undefined;
+  }
+
+  load(): Promise<Identity> {
+    this.#loading ??= this.#load().finally(() => (this.#loading = undefined));
+    return this.#loading;
+  }
+
+  /** The server said 401. Returns whether the request is worth sending again. */
+  reject(identity: Identity): boolean {
+    return this.#source?.reject(identity.grant) ?? false;
+  }
+
+  close(): void {
+    const entry = shared.get(this.#sourceKey);
+    if (!entry || --entry.users > 0) return;
+    shared.delete(this.#sourceKey);
+    entry.source.close();
+  }
+
+  async #load(): Promise<Identity> {
+    const grant = (await this.#source?.load()) ?? this.#fixed;
+    this.#identity = await identityOf(this.#endpoint, grant);
+    return this.#identity;
+  }
+}
+
+/** kubectl's order: a plugin is run only when nothing else is given. */
+function rulesFor(endpoint: Endpoint, timeoutMs: number): SourceRules | undefined {
+  const { token, tokenFile, basic, cert, exec, authProvider } = endpoint;
+  if (tokenFile) return tokenFileRules(tokenFile, token);
+  if (token || basic) return undefined;
+  if (authProvider) return oidcRules(authProvider.config, timeoutMs);
+  return exec && !cert ? execRules(exec, timeoutMs) : undefined;
+}
+
+async function identityOf(endpoint: Endpoint, grant: Grant): Promise<Identity> {
+  // It brings every generated API class with it, which commands that reach no cluster never need.
+  const { KubeConfig } = await import('@kubernetes/client-node/dist/config.js');
+  const token = grant.token?.trim();
+  if (token && /[^\x20-\x7e]/.test(token)) {
+    throw unavailable('The token holds characters that an HTTP header cannot carry');
+  }
+  // One for each cluster: a KubeConfig that is switched between contexts mixes up their tokens.
+  const config = new KubeConfig();
+  config.loadFromClusterAndUser(
+    {
+      name: 'cluster',
+      server: endpoint.server,
+      caData: base64Of(endpoint.ca),
+      tlsServerName: endpoint.serverName,
+      // client-node refuses plain HTTP without it.
+      skipTLSVerify: endpoint.insecure === true || endpoint.server.startsWith('http:'),
+    },
+    {
+      name: 'user',
+      token,
+      certData: base64Of(grant.cert ?? endpoint.cert),
+      keyData: base64Of(grant.key ?? endpoint.key),
+      ...endpoint.basic,
+    },
+  );
+  const options: RequestOptions = {};
+  await config.applyToHTTPSOptions(options);
+  const headers = impersonationHeaders(endpoint.impersonate);
+  if (options.auth) headers.authorization = `Basic ${base64Of(options.auth)}`;
+  for (const [name, value] of Object.entries(options.headers ?? {})) {
+    headers[name.toLowerCase()] = String(value);
+  }
+  const tls = {
+    ca: pemOf(options.ca),
+    cert: pemOf(options.cert),
+    key: pemOf(options.key),
+    serverName: options.servername,
+    verify: endpoint.insecure !== true,
+  };
+  return { headers, tls, grant };
+}
+
+function base64Of(text: string | undefined): string | undefined {
+  return text ? Buffer.from(text).toString('base64') : undefined;
+}
+
+function pemOf(value: unknown): string | undefined {
+  return Buffer.isBuffer(value) ? value.toString() : undefined;
+}
+
+function impersonationHeaders(as: Impersonation | undefined): OutgoingHttpHeaders {
+  if (!as) return {};
+  const headers: OutgoingHttpHeaders = { 'impersonate-user': headerText(as.user) };
+  if (as.uid) headers['impersonate-uid'] = headerText(as.uid);
+  if (as.groups?.length) headers['impersonate-group'] = as.groups.map(headerText);
+  for (const [key, values] of Object.entries(as.extra ?? {})) {
+    const name = encodeURIComponent(key).replaceAll('(', '%28').replaceAll(')', '%29');
+    headers[`impersonate-extra-${name.toLowerCase()}`] = values.map(headerText);
+  }
+  return headers;
+}
+
+/** Node sends one byte for each character of a header, and the server reads them as UTF-8. */
+function headerText(text: string): string {
+  // HTTP/2 would drop such a header, and the request would go out under the wrong name.
+  if (/\p{Cc}/u.test(text)) throw unavailable('A name to impersonate holds a control character');
+  return Buffer.from(text).toString('latin1');
+}

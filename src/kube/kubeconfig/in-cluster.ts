@@ -1,0 +1,28 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { isIPv6 } from 'node:net';
+import { join } from 'node:path';
+import type { Endpoint } from '../endpoint.ts';
+import { proxyFromEnvironment, type Environment } from './proxy-environment.ts';
+
+export const IN_CLUSTER_CONTEXT = 'in-cluster';
+export const SERVICE_ACCOUNT_DIR = '/var/run/secrets/kubernetes.io/serviceaccount';
+
+/** The cluster that this process runs in, or undefined outside a Pod with a service account. */
+export function inClusterEndpoint(
+  env: Environment,
+  serviceAccountDir = SERVICE_ACCOUNT_DIR,
+  readText = (path: string) => readFileSync(path, 'utf8'),
+): Endpoint | undefined {
+  const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = env;
+  const tokenFile = join(serviceAccountDir, 'token');
+  if (!host || !port || !existsSync(tokenFile)) return undefined;
+  const server = `https://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+  const proxyUrl = URL.canParse(server) ? proxyFromEnvironment(new URL(server), env) : undefined;
+  const endpoint = { server, tokenFile, proxy: proxyUrl ? { url: proxyUrl } : undefined };
+  try {
+    return { ...endpoint, ca: readText(join(serviceAccountDir, 'ca.crt')) };
+  } catch {
+    // The server is then verified against the system's roots.
+    return endpoint;
+  }
+}

@@ -1,0 +1,77 @@
+/** Keeps a thousand clusters from doing the same costly thing at the same moment. */
+
+export interface Gate {
+  /** Waits for a slot, in order of arrival. Resolves with a way to give it back. */
+  enter(): Promise<() => void>;
+}
+
+/**
+ * Lets `slots` callers work at once. A slot frees itself after `leaseMs`, so callers that hang
+ * delay the queue but cannot hold it. The lease starts in a turn of its own, so that a busy
+ * process admits fewer.
+ */
+export function createGate(slots: number, leaseMs: number): Gate {
+  const waiting: (() => void)[] = [];
+  let free = slots;
+  return {
+    async enter() {
+      if (free > 0) free--;
+      else await new Promise<void>((resolve) => waiting.push(resolve));
+      await ownTurn();
+      let held = true;
+      const lease = setTimeout(leave, leaseMs);
+      function leave() {
+        if (!held) return;
+        held = false;
+        clearTimeout(lease);
+        const next = waiting.shift();
+        if (next) next();
+        else free++;
+      }
+      return leave;
+    },
+  };
+}
+
+const turns: (() => void)[] = [];
+
+/** Resolves for one caller in each turn of the event loop, so that I/O runs between them. */
+export function ownTurn(): Promise<void> {
+  return new Promise((resolve) => {
+    if (turns.push(resolve) === 1) setImmediate(giveTurn);
+  });
+}
+
+function giveTurn(): void {
+  turns.shift()?.();
+  if (turns.length > 0) setImmediate(giveTurn);
+}
+
+const STALL_MS = 100;
+const MAX_STALL_ALLOWANCE_MS = 1000;
+const MAX_STALL_ALLOWANCES = 3;
+
+/**
+ * A timeout that does not blame the peer for this process's own stall: when it fires late, the
+ * answer may be waiting unread, so it allows a little more. Returns a way to cancel it.
+ */
+export function startDeadline(timeoutMs: number, expire: () => void): () => void {
+  let allowances = MAX_STALL_ALLOWANCES;
+  let dueMs = performance.now() + timeoutMs;
+  let timer = setTimeout(check, timeoutMs);
+  function check() {
+    if (allowances-- === 0) return expire();
+    const lateMs = performance.now() - dueMs;
+    // Even on time, sockets get one more poll.
+    const extraMs = lateMs < STALL_MS ? 1 : Math.min(lateMs, MAX_STALL_ALLOWANCE_MS);
+    if (lateMs < STALL_MS) allowances = 0;
+    dueMs = performance.now() + extraMs;
+    timer = setTimeout(check, extraMs);
+  }
+  return () => clearTimeout(timer);
+}
+
+/** Between the time and a quarter more. */
+export function jittered(ms: number): number {
+  return ms * (1 + Math.random() / 4);
+}

@@ -1,0 +1,124 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
+import {
+  codeOf,
+  errorOfAbort,
+  isSuccess,
+  isTimeout,
+  KubeError,
+  retryAfterMsOf,
+  timedOut,
+} from '../errors.ts';
+import { startDeadline } from '../pacing.ts';
+import type { KubeResponse, StreamSink } from '../types.ts';
+import type { Outgoing } from './channel.ts';
+import type { Abandon, Caller, Connection } from './connection.ts';
+
+const MAX_BODY_MIB = 64;
+const MAX_BODY_BYTES = MAX_BODY_MIB * 2 ** 20;
+
+const unzip = promisify(gunzip);
+
+/** One request and its answer. With a sink, a 2xx body goes there and is not kept. */
+export class Exchange implements Caller {
+  /** The status, once the answer has begun. */
+  status = 0;
+  /** Whether it ended because the deadline passed or the caller gave up. */
+  abandoned = false;
+  readonly #timeoutMs: number;
+  readonly #sink: StreamSink | undefined;
+  readonly #chunks: Buffer[] = [];
+  #headers: IncomingHttpHeaders = {};
+  #bytes = 0;
+  #startedAtMs: number | undefined;
+  #settle: ((error?: unknown) => void) | undefined;
+  #abandon: Abandon | undefined;
+  #cancelDeadline: (() => void) | undefined;
+
+  constructor(timeoutMs: number, sink: StreamSink | undefined) {
+    this.#timeoutMs = timeoutMs;
+    this.#sink = sink;
+  }
+
+  get spentMs(): number {
+    return this.#startedAtMs === undefined ? 0 : performance.now() - this.#startedAtMs;
+  }
+
+  async run(to: Connection, outgoing: Outgoing, signal?: AbortSignal): Promise<KubeResponse> {
+    const abort = () => this.stop(errorOfAbort(signal), isTimeout(signal?.reason));
+    signal?.addEventListener('abort', abort);
+    try {
+      await new Promise<void>((resolve, reject) => {
+        this.#settle = (error) => (error === undefined ? resolve() : reject(error));
+        this.#abandon = to.send(outgoing, this);
+      });
+    } finally {
+      signal?.removeEventListener('abort', abort);
+    }
+    const raw = Buffer.concat(this.#chunks);
+    const zipped = this.#headers['content-encoding'] === 'gzip' && raw.length > 0;
+    return {
+      status: this.status,
+      body: (zipped ? await inflate(raw) : raw).toString(),
+      etag: this.#headers.etag,
+      retryAfterMs: retryAfterMsOf(this.#headers['retry-after']),
+    };
+  }
+
+  stop(error: unknown, silent = false): void {
+    if (!this.#settle) return;
+    this.abandoned = true;
+    this.onEnd(error);
+    this.#abandon?.(silent);
+  }
+
+  onStart(): void {
+    this.#startedAtMs = performance.now();
+    this.#cancelDeadline = startDeadline(this.#timeoutMs, () => this.stop(timedOut(), true));
+  }
+
+  onHead(status: number, headers: IncomingHttpHeaders): void {
+    if (!this.#settle) return;
+    this.status = status;
+    this.#headers = headers;
+    if (!this.#sink || !isSuccess(status)) return;
+    this.#cancelDeadline?.();
+    try {
+      this.#sink.onOpen();
+    } catch (error) {
+      this.stop(error);
+    }
+  }
+
+  onData(chunk: Buffer): void {
+    if (!this.#settle) return;
+    try {
+      if (this.#sink && isSuccess(this.status)) return this.#sink.onData(chunk);
+      this.#bytes += chunk.length;
+      if (this.#bytes > MAX_BODY_BYTES) throw tooLarge();
+      this.#chunks.push(chunk);
+    } catch (error) {
+      this.stop(error);
+    }
+  }
+
+  onEnd(error?: unknown): void {
+    this.#cancelDeadline?.();
+    this.#settle?.(error);
+    this.#settle = undefined;
+  }
+}
+
+async function inflate(raw: Buffer): Promise<Buffer> {
+  try {
+    return await unzip(raw, { maxOutputLength: MAX_BODY_BYTES, chunkSize: 2 ** 18 });
+  } catch (error) {
+    if (codeOf(error) === 'ERR_BUFFER_TOO_LARGE') throw tooLarge();
+    throw new KubeError('RequestFailed', 'The answer of the API server is not valid gzip');
+  }
+}
+
+function tooLarge(): KubeError {
+  return new KubeError('RequestFailed', `The answer of the API server is over ${MAX_BODY_MIB} MiB`);
+}

@@ -1,0 +1,162 @@
+import { connect, constants, type ClientHttp2Session, type ClientHttp2Stream } from 'node:http2';
+import type { Socket } from 'node:net';
+import { connectionLost, timedOut, type KubeError } from '../errors.ts';
+import { startDeadline } from '../pacing.ts';
+import type { Channel, ChannelOwner, Outgoing, Receiver } from './channel.ts';
+import { errorOfLink } from './socket-errors.ts';
+
+/** Longer than the default probe interval, so that a probed cluster needs no PING. */
+const PING_AFTER_MS = 12_000;
+const PING_TIMEOUT_MS = 5000;
+const MAX_STREAMS = 250;
+/** The share of a session's streams that watches may take. The rest is kept for probes. */
+const LASTING_SHARE = 0.8;
+const STREAM_WINDOW_BYTES = 2 ** 20;
+const SESSION_WINDOW_BYTES = 2 ** 23;
+
+export class Http2Channel implements Channel {
+  heardAtMs = performance.now();
+  /** Settles once the server has said how many streams it allows. */
+  readonly ready: Promise<void>;
+  readonly #socket: Socket;
+  readonly #session: ClientHttp2Session;
+  readonly #owner: ChannelOwner;
+  readonly #streams = new Map<ClientHttp2Stream, { lasting: boolean; receiver: Receiver }>();
+  #maxStreams = 0;
+  #doubted = false;
+  #closed = false;
+  #quietTimer: NodeJS.Timeout | undefined;
+  #cancelPing: (() => void) | undefined;
+
+  constructor(socket: Socket, server: URL, owner: ChannelOwner) {
+    this.#socket = socket;
+    this.#owner = owner;
+    this.#session = connect(server.origin, {
+      createConnection: () => socket,
+      settings: { enablePush: false, initialWindowSize: STREAM_WINDOW_BYTES },
+      maxSessionMemory: 64,
+    });
+    this.ready = new Promise((resolve, reject) => {
+      const fail = (error: KubeError) => {
+        reject(error);
+        this.#end(error, true);
+      };
+      this.#session
+        .on('connect', () => {
+          if (!this.#session.destroyed) this.#session.setLocalWindowSize(SESSION_WINDOW_BYTES);
+        })
+        .on('remoteSettings', ({ maxConcurrentStreams = MAX_STREAMS }) => {
+          this.#maxStreams = Math.max(1, Math.min(maxConcurrentStreams, MAX_STREAMS));
+          resolve();
+        })
+        .on('goaway', () => this.#drain())
+        .on('error', (error) => fail(errorOfLink(error)))
+        .on('close', () => fail(connectionLost()));
+    });
+    this.#watchQuiet();
+  }
+
+  hasRoom(lasting: boolean): boolean {
+    if (this.#doubted || this.#session.closed || this.#session.destroyed) return false;
+    return this.#streams.size < this.#maxStreams * (lasting ? LASTING_SHARE : 1);
+  }
+
+  send({ method, path, headers, body, lasting }: Outgoing, receiver: Receiver): () => void {
+    const stream = this.#session.request(
+      { ':method': method, ':path': path, ...headers },
+      { endStream: body === undefined },
+    );
+    this.#streams.set(stream, { lasting, receiver });
+    let answered = false;
+    stream
+      .on('response', (head) => {
+        answered = true;
+        this.heardAtMs = performance.now();
+        receiver.onHead(head[':status'] ?? 0, head);
+      })
+      .on('data', (chunk: Buffer) => {
+        this.heardAtMs = performance.now();
+        receiver.onData(chunk);
+      })
+      .on('end', () => {
+        // Node also ends the body of a stream that was cut short.
+        if (!answered || stream.rstCode || this.#session.destroyed) return;
+        this.#streams.delete(stream);
+        receiver.onEnd();
+      })
+      .on('error', () => {})
+      .on('close', () => {
+        if (this.#streams.delete(stream)) receiver.onEnd(connectionLost());
+      });
+    if (body !== undefined) stream.end(body);
+    return () => this.#cancel(stream);
+  }
+
+  doubt(): void {
+    this.#doubted = true;
+    this.#ping();
+  }
+
+  close(): void {
+    this.#end(connectionLost(), false);
+  }
+
+  #cancel(stream: ClientHttp2Stream): void {
+    // Resetting a stream from inside one of its own callbacks can wedge the session.
+    setImmediate(() => {
+      if (!stream.destroyed) stream.close(constants.NGHTTP2_CANCEL);
+    });
+  }
+
+  /** A session that is going away cannot be pinged, so its watches move to a new one now. */
+  #drain(): void {
+    for (const [stream, { lasting, receiver }] of this.#streams) {
+      if (!lasting) continue;
+      this.#cancel(stream);
+      receiver.onEnd(connectionLost());
+    }
+  }
+
+  #watchQuiet(): void {
+    clearTimeout(this.#quietTimer);
+    const leftMs = this.heardAtMs + PING_AFTER_MS - performance.now();
+    if (leftMs > 0) this.#quietTimer = setTimeout(() => this.#watchQuiet(), Math.ceil(leftMs));
+    else if (this.#streams.size === 0 && this.#owner.isSpare(this)) this.close();
+    else this.#ping();
+  }
+
+  #ping(): void {
+    if (this.#cancelPing || this.#session.destroyed) return;
+    const sentAtMs = performance.now();
+    const alive = () => {
+      this.#cancelPing?.();
+      this.#cancelPing = undefined;
+      this.#doubted = false;
+      if (!this.#closed) this.#watchQuiet();
+    };
+    this.#cancelPing = startDeadline(PING_TIMEOUT_MS, () => {
+      // On a slow link the reply can be queued behind a large answer.
+      if (this.heardAtMs > sentAtMs) alive();
+      else this.#end(timedOut(), true);
+    });
+    this.#session.ping((error) => {
+      if (error) return;
+      this.heardAtMs = performance.now();
+      alive();
+    });
+  }
+
+  #end(error: KubeError, lost: boolean): void {
+    if (this.#closed) return;
+    this.#closed = true;
+    clearTimeout(this.#quietTimer);
+    this.#cancelPing?.();
+    const streams = [...this.#streams.values()];
+    this.#streams.clear();
+    this.#session.destroy();
+    // The session would wait for its last frames to be flushed, which a dead link never does.
+    this.#socket.destroy();
+    for (const { receiver } of streams) receiver.onEnd(error);
+    this.#owner.onClose(this, lost);
+  }
+}

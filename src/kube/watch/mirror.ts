@@ -1,0 +1,149 @@
+import { asObject, asString, type JsonObject } from '../../model/json.ts';
+import { listPages, type ListOptions } from '../list.ts';
+import { objectKey, splitKey } from '../paths.ts';
+import type { KubeClient, View, WatchTarget } from '../types.ts';
+import type { ViewCache } from './view-cache.ts';
+
+const NUMBER = /^\d+$/;
+
+/** Versions can exceed 2^53. Those of a server that does not number them have no order. */
+export function isNewer(a: string | undefined, b: string | undefined): boolean {
+  if (!a || !b) return false;
+  const greater = a.length === b.length ? a > b : a.length > b.length;
+  return greater && NUMBER.test(a) && NUMBER.test(b);
+}
+
+export function versionOf(object: JsonObject): string {
+  return asString(asObject(object.metadata).resourceVersion) ?? '';
+}
+
+function keyOf(object: JsonObject): string {
+  const { namespace, name } = asObject(object.metadata);
+  return objectKey(asString(namespace), asString(name) ?? '');
+}
+
+/**
+ * Feeds a target's views from its stream and from reads beside it. Either can be the one that
+ * lags, so it keeps each object's version, and lets nothing older through.
+ */
+export class Mirror {
+  readonly caches = new Map<View<unknown>, ViewCache<unknown>>();
+  readonly #client: KubeClient;
+  readonly #target: WatchTarget;
+  readonly #versions = new Map<string, string>();
+  /** When objects were seen to be gone. Kept while an older read or event could still arrive. */
+  readonly #gone = new Map<string, string>();
+  #newest = '';
+  /** The version of the last whole list. It includes every event up to there. */
+  #listed = '';
+  #reads = 0;
+  #lastList: Promise<unknown> = Promise.resolve();
+
+  constructor(client: KubeClient, target: WatchTarget) {
+    this.#client = client;
+    this.#target = target;
+  }
+
+  get metadataOnly(): boolean {
+    return [...this.caches.values()].every((cache) => cache.metadataOnly);
+  }
+
+  applyEvent(object: JsonObject, deleted: boolean, metadataOnly: boolean): void {
+    const key = keyOf(object);
+    const version = versionOf(object);
+    const covered = isNewer(this.#listed, version) || isNewer(this.#known(key), version);
+    if (!covered) this.#put(key, deleted ? undefined : object, version, metadataOnly);
+    this.streamReached(version);
+  }
+
+  streamReached(version: string): void {
+    if (this.#reads > 0) return;
+    for (const [key, goneAt] of this.#gone) if (!isNewer(goneAt, version)) this.#gone.delete(key);
+  }
+
+  /**
+   * Lists everything, after any list that is under way. `rewound` says that the server's history
+   * went backwards, as after a restore, so that an open stream's position means nothing.
+   */
+  listAll(options: ListOptions): Promise<{ version: string; rewound: boolean }> {
+    const list = this.#lastList.then(() => this.#listAll(options));
+    this.#lastList = list.catch(() => {});
+    return list;
+  }
+
+  /** A list of one rather than a GET: it obeys the selectors, and dates an absence. */
+  async readOne(key: string, signal: AbortSignal): Promise<void> {
+    const target = this.#target;
+    const { namespace, name } = splitKey(key);
+    if (target.resource.namespaced !== (namespace !== undefined)) return;
+    if (namespace && target.namespace && namespace !== target.namespace) return;
+    const byName = `metadata.name=${name.replaceAll(/[\\,=]/g, '\\$&')}`;
+    const fieldSelector = target.fieldSelector ? `${target.fieldSelector},${byName}` : byName;
+    const options = { signal, urgent: true, metadataOnly: this.metadataOnly };
+    await this.#read({ ...target, namespace, fieldSelector }, options, key);
+  }
+
+  async #listAll(options: ListOptions) {
+    const { metadataOnly } = this;
+    const present = [...this.caches.values()];
+    const newestBefore = this.#newest;
+    const version = await this.#read(this.#target, { ...options, metadataOnly }, undefined);
+    const rewound = isNewer(newestBefore, version);
+    if (rewound) {
+      this.#newest = version;
+      this.#gone.clear();
+    }
+    this.#listed = version;
+    for (const cache of present) cache.filled = true;
+    return { version, rewound };
+  }
+
+  async #read(target: WatchTarget, options: ListOptions, onlyKey: string | undefined) {
+    const metadataOnly = options.metadataOnly === true;
+    const newestBefore = this.#newest;
+    const listedBefore = this.#listed;
+    const found = new Set<string>();
+    const offer = (key: string, object: JsonObject | undefined, asOf: string) => {
+      if (this.#listed !== listedBefore && isNewer(this.#listed, asOf)) return;
+      // Only what arrived during the read can be newer than it.
+      const known = this.#known(key);
+      if (isNewer(known, asOf) && (!newestBefore || isNewer(known, newestBefore))) return;
+      this.#put(key, object, object ? versionOf(object) : asOf, metadataOnly);
+    };
+    this.#reads++;
+    try {
+      const version = await listPages(this.#client, target, options, (objects, asOf) => {
+        for (const object of objects) {
+          const key = keyOf(object);
+          found.add(key);
+          offer(key, object, asOf);
+        }
+        return true;
+      });
+      for (const key of onlyKey === undefined ? this.#versions.keys() : [onlyKey]) {
+        if (!found.has(key)) offer(key, undefined, version);
+      }
+      return version;
+    } finally {
+      this.#reads--;
+    }
+  }
+
+  #known(key: string): string | undefined {
+    return this.#versions.get(key) ?? this.#gone.get(key);
+  }
+
+  #put(key: string, object: JsonObject | undefined, version: string, metadataOnly: boolean): void {
+    if (!this.#newest || isNewer(version, this.#newest)) this.#newest = version;
+    if (object) {
+      this.#versions.set(key, version);
+      this.#gone.delete(key);
+    } else {
+      this.#versions.delete(key);
+      if (this.#target.resource.watchable) this.#gone.set(key, version);
+    }
+    for (const cache of this.caches.values()) {
+      if (!object || !metadataOnly || cache.metadataOnly) cache.put(key, object);
+    }
+  }
+}
