@@ -8,19 +8,20 @@ import type { AuthSettings } from '../model/settings.ts';
 import { compareText } from '../model/text.ts';
 import type { FleetIndex } from '../model/work.ts';
 import type { Clock } from '../runtime/clock.ts';
-import { withDeadline } from '../runtime/waiting.ts';
+import { unlessAborted, withDeadline } from '../runtime/waiting.ts';
 import { unavailable, type User } from './identity.ts';
 import { findGrants, type Ask, type Candidates } from './rbac-grants.ts';
 import type { Reviewer } from './reviewer.ts';
 
 /** No API server serves this group. It exists only in roles. */
-export const RBAC_GROUP = 'fleetpulse.io';
-export const MAX_QUESTIONS = 5000;
+const RBAC_GROUP = 'fleetpulse.io';
+const MAX_QUESTIONS = 5000;
 /** A stale "no" gives nobody anything, and nearly every answer is one, so it is kept longer. */
-export const DENIAL_TTL_FACTOR = 6;
+const DENIAL_TTL_FACTOR = 6;
 
 const TIMEOUT_MS = 10_000;
-const CONCURRENCY = 16;
+const CONCURRENCY_PER_CALLER = 16;
+const CONCURRENCY = 64;
 const MAX_KEPT_DENIALS = 500_000;
 
 export interface AccessReviewOptions {
@@ -40,7 +41,8 @@ interface Denials {
 }
 
 export function createAccessReview(options: AccessReviewOptions): AccessReview {
-  const { cacheMs, review, clock } = options;
+  const { cacheMs, clock } = options;
+  const review = limited(options.review);
   const candidates = createCandidates(options);
   const denialsByUser = new LRUCache<string, Denials>({
     maxSize: MAX_KEPT_DENIALS,
@@ -72,9 +74,20 @@ export function createAccessReview(options: AccessReviewOptions): AccessReview {
   };
 }
 
+/** However many callers arrive together. A review's deadline holds while it is queued. */
+function limited(review: Reviewer): Reviewer {
+  const limit = pLimit(CONCURRENCY);
+  return async (kind, spec, signal) => {
+    signal.throwIfAborted();
+    const status = await unlessAborted(limit(review, kind, spec, signal), signal, {});
+    signal.throwIfAborted();
+    return status;
+  };
+}
+
 function createAsk(user: User, denied: Set<string>, review: Reviewer, signal: AbortSignal): Ask {
   const { username, groups, uid, extra } = user;
-  const limit = pLimit(CONCURRENCY);
+  const limit = pLimit(CONCURRENCY_PER_CALLER);
   let asked = 0;
   return async (question) => {
     if (++asked > MAX_QUESTIONS) {

@@ -1,6 +1,5 @@
 /** An OIDC issuer's signing keys, found by discovery and kept current. */
 
-import { X509Certificate } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { createRemoteJWKSet, customFetch, errors, type JWTVerifyGetKey } from 'jose';
 import { Agent, request } from 'undici';
@@ -63,7 +62,8 @@ async function readAuthority({ issuer, caFile }: IssuerSettings): Promise<string
   try {
     const pem = (await readFile(caFile, 'utf8')).trim();
     // TLS ignores what is not a certificate, which would show only as failed sign-ins.
-    return new X509Certificate(pem).raw.length > 0 ? pem : undefined;
+    if (!pem.includes('-----BEGIN CERTIFICATE-----')) throw new Error('it holds no certificate');
+    return pem;
   } catch (error) {
     const message = `The CA of ${issuer} cannot be taken from ${caFile}: ${messageOf(error)}`;
     throw new FleetpulseError('INVALID_CONFIG', message, { cause: error });

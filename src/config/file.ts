@@ -100,8 +100,9 @@ function checkSyntax(document: Document, fail: Fail): void {
 
 // The parser's messages may end in a piece of the source, which may be a password.
 function describeSyntaxError({ code, message }: YAMLError): string {
+  if (code === 'BAD_DQ_ESCAPE') return 'inside double quotes, a backslash is written \\\\';
   const summary = `not valid YAML or JSON: ${message.replace(/(?<=\w): .*/s, '')}`;
-  return /INDENT|TAB|ESCAPE|MISSING_CHAR/.test(code) ? summary : `${summary}. ${QUOTE_IT}`;
+  return /INDENT|TAB|MISSING_CHAR/.test(code) ? summary : `${summary}. ${QUOTE_IT}`;
 }
 
 /** A key, cut where it stops looking like one: without its space, `key:secret` is all key. */
