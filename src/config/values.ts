@@ -100,10 +100,10 @@ export const origin = readAs('an origin such as https://portal.example.com, or *
   return url?.pathname === '/' && !url.host.includes('*') ? url.origin : undefined;
 });
 
-/** In lower case, without a port. */
+/** In lower case, without a port, brackets or a final dot. It may hold `*`. */
 export const hostName = readAs('a host name such as fleetpulse.example.com', (input) => {
   const url = parseHttpUrl(`http://${isIPv6(input) ? `[${input}]` : input}`);
-  return url?.pathname === '/' && !url.host.includes('*') ? url.hostname : undefined;
+  return url?.pathname === '/' ? url.hostname.replaceAll(/^\[|[\].]$/g, '') : undefined;
 });
 
 export const databaseUrl = readAs('a URL that starts with postgres:// or postgresql://', (input) =>

@@ -198,10 +198,10 @@ describe('flags, variables and keys', () => {
 
   it('puts origins and hosts in the form that requests have', () => {
     const file =
-      'allowedOrigins: [https://Portal.example.com:443/]\nallowedHosts: [Fleet:80, "::1"]';
+      'allowedOrigins: [https://Portal.example.com:443/]\nallowedHosts: [Fleet:80, "::1", "*.example.com", "*"]';
     expect(load({ file }).server).toMatchObject({
       allowedOrigins: ['https://portal.example.com'],
-      allowedHosts: ['fleet', '[::1]'],
+      allowedHosts: ['fleet', '::1', '*.example.com', '*'],
     });
   });
 });
