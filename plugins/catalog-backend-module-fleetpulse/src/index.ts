@@ -1,0 +1,7 @@
+/**
+ * Lists a Fleetpulse gateway's clusters in the Backstage catalog.
+ *
+ * @packageDocumentation
+ */
+
+export { catalogModuleFleetpulse as default } from './module';

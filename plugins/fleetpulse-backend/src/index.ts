@@ -1,0 +1,7 @@
+/**
+ * The Backstage backend of Fleetpulse.
+ *
+ * @packageDocumentation
+ */
+
+export { fleetpulsePlugin as default } from './plugin';

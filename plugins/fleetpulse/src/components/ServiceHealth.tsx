@@ -1,0 +1,107 @@
+import { Flex, Text } from '@backstage/ui';
+import type { ServiceView, WorkloadTarget } from 'backstage-plugin-fleetpulse-common';
+import { formatNames, plural } from '../model/format';
+import { byCluster, overallStatus } from '../model/status';
+import { Aside, Note, Rows } from './layout';
+import { Age } from './Live';
+import { Badge, Causes, Counts, Status } from './Status';
+
+/** The verdict on a service, and its health in each cluster. */
+export function ServiceSummary(props: {
+  view: ServiceView;
+  target: WorkloadTarget;
+  limit: number;
+}) {
+  const { view, target, limit } = props;
+  const { nodes, counts, totalCount } = view.workloads;
+  const clusters = byCluster(nodes);
+  const partial = totalCount > nodes.length;
+  return (
+    <>
+      <Flex align="center" gap="3">
+        <Badge large status={overallStatus(counts)} />
+        {totalCount === 0 ? (
+          <Text>
+            No workload matches <code>{target.labelSelector}</code>
+            {target.namespace && ` in the namespace ${target.namespace}`}
+            {target.clusterName && ` on the cluster ${target.clusterName}`}.
+          </Text>
+        ) : (
+          <Text>
+            {plural(totalCount, 'workload')} in {partial && 'at least '}
+            {plural(clusters.length, 'cluster')}: <Counts counts={counts} />
+          </Text>
+        )}
+      </Flex>
+      {totalCount > 0 && (
+        <Rows
+          label="Health in each cluster"
+          rows={clusters}
+          keyOf={({ clusterName }) => clusterName}
+          limit={limit}
+          columns={[
+            { title: 'Cluster', cell: ({ clusterName }) => clusterName },
+            { title: 'Status', cell: ({ worst }) => <Status health={worst.health} /> },
+            {
+              title: 'Why',
+              wraps: true,
+              cell: ({ worst, workloads }) => (
+                <>
+                  <Causes health={worst.health} />
+                  <Aside>
+                    {worst.kind} {worst.name}
+                    {workloads > 1 && `, the worst of ${workloads}`}
+                  </Aside>
+                </>
+              ),
+            },
+            { title: 'Evidence', cell: ({ observedAt }) => <Age of={observedAt} /> },
+          ]}
+        />
+      )}
+      {partial && <Note>Only the worst {plural(nodes.length, 'workload')} are listed.</Note>}
+      <LostClusters lost={view.lostClusters} />
+    </>
+  );
+}
+
+/** A cluster that the gateway cannot read may run workloads that it has never seen. */
+function LostClusters({ lost }: { lost: ServiceView['lostClusters'] }) {
+  if (lost.totalCount === 0) return null;
+  const names = lost.nodes.map(({ name }) => name);
+  return (
+    <Note>
+      Failing or out of sight: {formatNames(names, lost.totalCount)}. Workloads there may be missing
+      here.
+    </Note>
+  );
+}
+
+export function Workloads({ view }: { view: ServiceView }) {
+  return (
+    <Rows
+      label="Workloads"
+      rows={view.workloads.nodes}
+      keyOf={({ id }) => id}
+      columns={[
+        {
+          title: 'Workload',
+          cell: ({ kind, namespace, name }) => (
+            <>
+              {name}
+              <Aside>
+                {kind}
+                {namespace && ` in ${namespace}`}
+              </Aside>
+            </>
+          ),
+        },
+        { title: 'Cluster', cell: ({ clusterName }) => clusterName },
+        { title: 'Status', cell: ({ health }) => <Status health={health} /> },
+        { title: 'Why', wraps: true, cell: ({ health }) => <Causes health={health} /> },
+        { title: 'Since', cell: ({ health }) => <Age of={health.since} /> },
+        { title: 'Evidence', cell: ({ health }) => <Age of={health.observedAt} /> },
+      ]}
+    />
+  );
+}

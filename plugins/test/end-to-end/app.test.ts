@@ -1,0 +1,259 @@
+import { join } from 'node:path';
+import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from 'vitest';
+import { launchBrowser } from '../../../test/support/browser.ts';
+import { startLink } from '../../../test/support/link.ts';
+import { SILENT_CLUSTER, startStack } from '../support/stack.ts';
+
+const component = (name) => `/catalog/default/component/${name}`;
+const CHECKOUT = component('checkout');
+
+const closers = [];
+let stack, browser;
+
+beforeAll(async () => {
+  stack = await startStack((close) => closers.unshift(close));
+  browser = await launchBrowser();
+  closers.unshift(() => browser.close());
+});
+afterAll(async () => {
+  for (const close of closers) await close();
+});
+beforeEach(() => stack.heal());
+
+/** The test fails if the page throws, or asks for anything from outside Backstage. */
+async function visit(
+  path,
+  { user = 'owner', frontend = 'new', prepare = async (_page) => {} } = {},
+) {
+  const { origin } = stack.backstage;
+  const context = await browser.newContext({
+    viewport: { width: 1360, height: 860 },
+    extraHTTPHeaders: { 'x-example-user': user },
+    storageState: {
+      cookies: [],
+      origins: [{ origin, localStorage: [{ name: 'frontend', value: frontend }] }],
+    },
+  });
+  context.setDefaultTimeout(60_000);
+  const page = await context.newPage();
+  const faults = [];
+  let loads = 0;
+  page.on('load', () => (loads += 1));
+  page.on('pageerror', (error) => faults.push(error.message));
+  await page.route(
+    (url) => url.hostname !== '127.0.0.1',
+    (route) => {
+      faults.push(route.request().url());
+      return route.abort();
+    },
+  );
+  onTestFinished(async () => {
+    await context.close();
+    expect(faults).toEqual([]);
+  });
+  await prepare(page);
+  await page.goto(origin + path);
+  const card = page.getByRole('region', { name: 'Health', exact: true });
+  return {
+    page,
+    card,
+    loads: () => loads,
+    verdict: () => card.getByRole('status').textContent(),
+    greens: () => page.locator('[data-status=HEALTHY]').count(),
+    row: (table, text) =>
+      page
+        .getByRole('table', { name: table, exact: true })
+        .getByRole('row')
+        .filter({ hasText: text }),
+    /** Set FLEETPULSE_SCREENSHOTS to a folder to keep them. */
+    async screenshot(name) {
+      const folder = process.env.FLEETPULSE_SCREENSHOTS;
+      if (folder) await page.screenshot({ path: join(folder, `backstage-${name}.png`) });
+    },
+  };
+}
+
+async function hueOf(badge) {
+  const colour = await badge.evaluate((element) => getComputedStyle(element).backgroundColor);
+  const [red, green] = colour.match(/[\d.]+/g).map(Number);
+  if (red > green + 50) return 'red';
+  return green > red + 50 ? 'green' : 'neutral';
+}
+
+it('turns the card red when a workload fails, rechecks, and recovers, with no reload', async () => {
+  const { card, verdict, row, loads, screenshot } = await visit(CHECKOUT);
+  await expect.poll(verdict).toBe('Healthy');
+  expect(await hueOf(card.getByRole('status'))).toBe('green');
+
+  stack.crashing.add('prod-eu/checkout');
+
+  await expect.poll(verdict).toBe('Unhealthy');
+  expect(await hueOf(card.getByRole('status'))).toBe('red');
+  await expect
+    .poll(() => row('Health in each cluster', 'prod-eu').innerText())
+    .toMatch(/Unhealthy.*CrashLoopBackOff.*\d+ s ago/s);
+  expect(await row('Health in each cluster', 'prod-us').innerText()).toContain('Healthy');
+  await screenshot('card');
+
+  await card.getByRole('button', { name: 'Recheck' }).click();
+  await card.getByText('2 live checks finished').waitFor();
+
+  stack.crashing.clear();
+  await expect.poll(verdict).toBe('Healthy');
+  await row('Recent transitions', '→ Healthy').first().waitFor();
+  expect(loads()).toBe(1);
+});
+
+it('shows the workloads, their causes and their transitions in the tab', async () => {
+  const { page, row, screenshot } = await visit(CHECKOUT);
+  await page.getByRole('link', { name: 'Health', exact: true }).click();
+  await row('Workloads', 'prod-us').getByText('Healthy', { exact: true }).waitFor();
+
+  stack.crashing.add('prod-us/checkout');
+
+  await row('Workloads', 'prod-us').getByText('CrashLoopBackOff').first().waitFor();
+  await row('Recent transitions', '→ Unhealthy').filter({ hasText: 'prod-us' }).first().waitFor();
+  await screenshot('tab');
+});
+
+it('answers at once beside a hung cluster, whose share then stops being green', async () => {
+  await stack.usLink.hang();
+  let askedMs;
+  const { verdict, row, screenshot } = await visit(CHECKOUT, {
+    prepare: (page) =>
+      page.on('request', (request) => {
+        if (request.url().endsWith('/stream')) askedMs ??= performance.now();
+      }),
+  });
+
+  await row('Health in each cluster', 'prod-eu').getByText('Healthy', { exact: true }).waitFor();
+  // A card that waited for the cluster would take the probe's whole timeout.
+  expect(performance.now() - askedMs).toBeLessThan(5000);
+
+  await expect.poll(verdict).toBe('Unknown');
+  expect(await row('Health in each cluster', 'prod-us').innerText()).toMatch(
+    /Unknown\s+was healthy/,
+  );
+  await screenshot('stale');
+});
+
+it('shows nothing green while the gateway is down, and recovers by itself', async () => {
+  const { card, verdict, greens, loads, screenshot } = await visit(CHECKOUT);
+  await expect.poll(greens).toBe(3);
+
+  await stack.gatewayLink.refuse();
+
+  await card.getByRole('alert').getByText('gateway cannot be reached').waitFor();
+  expect([await verdict(), await greens()]).toEqual(['Unknown', 0]);
+  await screenshot('gateway-down');
+
+  await stack.gatewayLink.pass();
+  await expect.poll(verdict).toBe('Healthy');
+  expect(loads()).toBe(1);
+});
+
+it('is loading until the backend answers, and stops being green when that goes silent', async () => {
+  const link = await startLink({ port: Number(new URL(stack.backstage.origin).port) });
+  onTestFinished(() => link.close());
+  const { promise: released, resolve: release } = Promise.withResolvers();
+  const { card, verdict, greens } = await visit(CHECKOUT, {
+    prepare: (page) =>
+      page.route('**/stream', async (route) => {
+        const url = new URL(route.request().url());
+        url.port = link.port;
+        await released;
+        await route.continue({ url: url.href });
+      }),
+  });
+  await card.getByRole('progressbar', { name: 'Loading health' }).waitFor();
+  release();
+  await expect.poll(verdict).toBe('Healthy');
+
+  await link.hang();
+
+  await card.getByText('The Backstage backend cannot be reached').waitFor();
+  expect([await verdict(), await greens()]).toEqual(['Unknown', 0]);
+});
+
+it('refuses a user who may not read', async () => {
+  const { page, card, greens } = await visit(CHECKOUT, { user: 'contractor' });
+  await card.getByText('You lack the permission fleetpulse.entity.read').waitFor();
+  expect(await greens()).toBe(0);
+
+  await page.getByRole('link', { name: 'Fleet health' }).click();
+  await page.getByText('You lack the permission fleetpulse.fleet.read').waitFor();
+});
+
+it('offers no recheck to a user who may only read', async () => {
+  const { card, verdict } = await visit(CHECKOUT, { user: 'viewer' });
+
+  await card.getByText('You may not recheck this').waitFor();
+  expect(await card.getByRole('button', { name: 'Recheck' }).isDisabled()).toBe(true);
+  await expect.poll(verdict).toBe('Healthy');
+});
+
+it.each([
+  ['undeployed', 'No workload matches backstage.io/kubernetes-id=undeployed'],
+  ['misannotated', 'Fleetpulse cannot use these annotations'],
+  ['unannotated', 'Missing Annotation'],
+])('tells what is wrong with a service that is %s', async (name, text) => {
+  const { page, greens, screenshot } = await visit(`${component(name)}/health`);
+
+  await page.getByText(text).first().waitFor();
+  expect(await greens()).toBe(0);
+  await screenshot(name);
+});
+
+it("shows a cluster's health, capacity and addons, live", async () => {
+  const { card, verdict, row, screenshot } = await visit('/catalog/default/resource/prod-eu');
+  await expect.poll(verdict).toBe('Healthy');
+  await card.getByText('2 of 2 nodes ready').waitFor();
+  await expect.poll(() => row('Capacity', 'cpu').innerText()).toMatch(/8 cores\s+2 cores \(25%\)/);
+  expect(await row('Capacity', 'memory').innerText()).toMatch(/32 GiB\s+4 GiB/);
+  await row('Addons', 'coredns').getByText('Healthy', { exact: true }).waitFor();
+
+  await card.getByRole('button', { name: 'Recheck' }).click();
+  await card.getByText('1 live check finished').waitFor();
+  stack.crashing.add('prod-eu/coredns');
+
+  await row('Addons', 'coredns').getByText('Unhealthy', { exact: true }).waitFor();
+  await screenshot('cluster');
+});
+
+it('links the incidents and clusters of the fleet to entities and their owners', async () => {
+  const { page, row, verdict, screenshot } = await visit('/fleetpulse');
+  const linksOf = (locator) => () => locator.getByRole('link').allInnerTexts();
+  await expect.poll(linksOf(row('Clusters', 'prod-us'))).toEqual(['prod-us', 'shop']);
+  await expect
+    .poll(linksOf(row('Incidents', SILENT_CLUSTER)))
+    .toEqual([SILENT_CLUSTER, 'platform']);
+
+  stack.crashing.add('prod-eu/checkout');
+
+  const incident = row('Incidents', 'checkout');
+  await expect
+    .poll(async () => (await linksOf(incident)()).sort())
+    .toEqual(['checkout', 'checkout-eu', 'shop']);
+  await screenshot('fleet');
+
+  await page.getByRole('searchbox', { name: 'Find a cluster' }).fill('lisbon');
+  await expect.poll(() => row('Clusters', 'prod').count()).toBe(0);
+  expect(await row('Clusters', SILENT_CLUSTER).count()).toBe(1);
+
+  await incident.getByRole('link', { name: 'checkout', exact: true }).click();
+  await expect.poll(verdict).toBe('Unhealthy');
+});
+
+it('works as plain components in an app on the old frontend system', async () => {
+  const { page, card, verdict, row } = await visit(CHECKOUT, { frontend: 'legacy' });
+  await page.getByRole('tab', { name: 'Legacy overview' }).waitFor();
+  await expect.poll(verdict).toBe('Healthy');
+  await card.getByRole('button', { name: 'Recheck' }).click();
+  await card.getByText('2 live checks finished').waitFor();
+
+  await page.getByRole('tab', { name: 'Health' }).click();
+  await row('Workloads', 'prod-eu').waitFor();
+
+  await page.goto(`${stack.backstage.origin}/fleetpulse`);
+  await row('Clusters', 'prod-us').getByRole('link', { name: 'shop' }).waitFor();
+});

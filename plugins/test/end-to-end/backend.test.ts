@@ -1,0 +1,261 @@
+import { EventSourceParserStream } from 'eventsource-parser/stream';
+import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { startBackstage } from '../support/backstage.ts';
+import { SILENT_CLUSTER, startStack } from '../support/stack.ts';
+
+const component = (name) => `/fleetpulse/entities/component/default/${name}`;
+const CHECKOUT = component('checkout');
+const POST = { method: 'POST' };
+
+const closers = [];
+let stack, owner, viewer, contractor;
+
+beforeAll(async () => {
+  stack = await startStack((close) => closers.unshift(close));
+  [owner, viewer, contractor] = await Promise.all(
+    ['owner', 'viewer', 'contractor'].map(stack.backstage.signIn),
+  );
+});
+afterAll(async () => {
+  for (const close of closers) await close();
+});
+beforeEach(async () => {
+  await stack.heal();
+  await expect.poll(() => stack.tally.operations().filter(({ open }) => open)).toEqual([]);
+});
+
+const json = async (answer) => (await answer).json();
+const placesOf = ({ workloads }) =>
+  workloads.nodes.map(({ clusterName, namespace, name }) => `${clusterName}/${namespace}/${name}`);
+
+/** Gives a function that names the operations that the gateway has been sent since this call. */
+function countOperations() {
+  const before = stack.tally.operations().length;
+  return () =>
+    stack.tally
+      .operations()
+      .slice(before)
+      .map(({ name }) => name);
+}
+
+/** How many times the API server has been asked for Deployments, by its own metrics. */
+async function deploymentReads(plane) {
+  const metrics = await plane.call('GET', '/metrics');
+  return metrics
+    .split('\n')
+    .filter((line) => /^apiserver_request_total.*resource="deployments".*"(GET|LIST)"/.test(line))
+    .reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
+}
+
+async function openStream(user, path) {
+  const stop = new AbortController();
+  onTestFinished(() => stop.abort());
+  const response = await user(`${path}/stream`, { signal: stop.signal });
+  const messages = [];
+  const ended = response.body
+    .pipeThrough(new TextDecoderStream())
+    .pipeThrough(new EventSourceParserStream())
+    .pipeTo(new WritableStream({ write: ({ data }) => void messages.push(JSON.parse(data)) }))
+    .catch(() => {});
+  return { response, ended, last: () => messages.at(-1), close: () => stop.abort() };
+}
+
+describe('an entity', () => {
+  it('is refreshed with one request to the gateway and none to a cluster', async () => {
+    const readsBefore = await deploymentReads(stack.eu);
+    const sent = countOperations();
+
+    const view = await json(viewer(CHECKOUT));
+
+    expect(placesOf(view)).toEqual(['prod-eu/shop/checkout', 'prod-us/shop/checkout']);
+    expect(view.workloads.counts.healthy).toBe(2);
+    expect(view.lostClusters.nodes).toEqual([{ name: SILENT_CLUSTER }]);
+    expect(sent()).toEqual(['ServiceHealth']);
+    expect(await deploymentReads(stack.eu)).toBe(readsBefore);
+  });
+
+  it('prefers its label selector to its id, and keeps to its namespace and cluster', async () => {
+    const view = await json(viewer(component('checkout-eu')));
+
+    expect(placesOf(view)).toEqual(['prod-eu/shop/checkout']);
+  });
+
+  it('takes no selector from the request', async () => {
+    const query = '?labelSelector=app%3Dledger&namespaces=staging';
+
+    expect(placesOf(await json(viewer(component('undeployed') + query)))).toEqual([]);
+  });
+
+  it.each([
+    ['unannotated', 400, 'backstage.io/kubernetes-id'],
+    ['misannotated', 400, 'app in checkout'],
+    ['absent', 404, 'component:default/absent'],
+  ])('that is %s gets a %i that says why', async (name, status, cause) => {
+    const response = await viewer(component(name));
+
+    expect(response.status).toBe(status);
+    expect((await response.json()).error.message).toContain(cause);
+  });
+
+  it('is not slowed by a cluster that hangs', async () => {
+    await stack.usLink.hang();
+    const timesMs = [];
+    const read = async () => {
+      const startMs = performance.now();
+      const { workloads } = await json(viewer(CHECKOUT));
+      timesMs.push(performance.now() - startMs);
+      return workloads.nodes.map(({ clusterName, health }) => [clusterName, health.status]);
+    };
+
+    // It reads all the way from the hang to the gateway's verdict on it.
+    await expect.poll(read).toEqual([
+      ['prod-us', 'UNKNOWN'],
+      ['prod-eu', 'HEALTHY'],
+    ]);
+
+    timesMs.sort((a, b) => a - b);
+    const [medianMs, slowestMs] = [timesMs[timesMs.length >> 1], timesMs.at(-1)].map(Math.round);
+    console.log(`${timesMs.length} reads: median ${medianMs} ms, slowest ${slowestMs} ms`);
+    expect(medianMs).toBeLessThan(1000);
+    // A read that waited for the cluster would take the probe's whole timeout.
+    expect(slowestMs).toBeLessThan(5000);
+  });
+});
+
+describe('access', () => {
+  const routes = [
+    ['GET', CHECKOUT],
+    ['GET', `${CHECKOUT}/stream`],
+    ['POST', `${CHECKOUT}/recheck`],
+    ['GET', '/fleetpulse/fleet'],
+    ['GET', '/fleetpulse/fleet/stream'],
+  ];
+
+  it.each(routes)('to %s %s needs a sign-in and a permission', async (method, path) => {
+    const sent = countOperations();
+
+    const anonymous = await fetch(`${stack.backstage.origin}/api${path}`, { method });
+    const denied = await contractor(path, { method });
+
+    expect([anonymous.status, denied.status]).toEqual([401, 403]);
+    expect(sent()).toEqual([]);
+  });
+
+  it('to an entity is that of the caller in the catalog', async () => {
+    expect(placesOf(await json(owner(component('ledger'))))).toEqual(['prod-eu/shop/ledger']);
+    expect((await viewer(component('ledger'))).status).toBe(404);
+    expect((await viewer(`${component('ledger')}/stream`)).status).toBe(404);
+  });
+
+  it('does not extend to GraphQL', async () => {
+    const body = JSON.stringify({ query: '{ clusters { totalCount } }' });
+
+    expect((await owner('/fleetpulse/graphql', { ...POST, body })).status).toBe(404);
+  });
+
+  it("keeps the gateway's token out of the app and the log", async () => {
+    const page = await (await fetch(stack.backstage.origin)).text();
+
+    expect(page).toContain('Fleetpulse example');
+    expect(page + stack.backstage.stdout() + stack.backstage.stderr()).not.toContain(stack.token);
+  });
+});
+
+describe('a recheck', () => {
+  it('reads the clusters live, and is audited', async () => {
+    const readsBefore = await deploymentReads(stack.eu);
+
+    await expect
+      .poll(() => json(owner(`${CHECKOUT}/recheck`, POST)), { interval: 1000 })
+      .toEqual({ completed: 2, pending: 0, refused: 0, refusals: [] });
+
+    expect(await deploymentReads(stack.eu)).toBeGreaterThan(readsBefore);
+    await expect
+      .poll(stack.backstage.stdout)
+      .toMatch(/fleetpulse\.recheck.*user:default\/owner.*succeeded/);
+  });
+
+  it("is refused to a reader who does not meet the policy's condition", async () => {
+    const sent = countOperations();
+
+    const response = await viewer(`${CHECKOUT}/recheck`, POST);
+
+    expect(response.status).toBe(403);
+    expect((await response.json()).error.message).toContain('fleetpulse.entity.recheck');
+    expect(sent()).toEqual([]);
+  });
+});
+
+describe('a stream', () => {
+  it('is shared by twenty viewers, who all see a failure, and ends with the last', async () => {
+    const sent = countOperations();
+    const streams = await Promise.all(
+      Array.from({ length: 20 }, () => openStream(viewer, CHECKOUT)),
+    );
+    const unhealthy = () => streams.map(({ last }) => last()?.view?.workloads.counts.unhealthy);
+    await expect.poll(unhealthy).toEqual(streams.map(() => 0));
+
+    stack.crashing.add('prod-eu/checkout');
+
+    await expect.poll(unhealthy).toEqual(streams.map(() => 1));
+    expect(streams[0].last().live).toBe(true);
+    expect(streams[0].response.headers.get('content-encoding')).toBeNull();
+    expect(sent().filter((name) => name === 'Changes')).toHaveLength(1);
+    expect(sent().length).toBeLessThan(streams.length);
+    streams.forEach(({ close }) => close());
+    await expect.poll(() => stack.tally.operations().filter(({ open }) => open)).toEqual([]);
+  });
+
+  it('reports a gateway that has gone silent, and recovers', async () => {
+    const { last } = await openStream(viewer, CHECKOUT);
+    await expect.poll(() => last()?.live).toBe(true);
+
+    await stack.gatewayLink.hang();
+    await expect.poll(() => last().problem?.message).toContain('did not answer within 10 s');
+
+    await stack.gatewayLink.pass();
+    await expect.poll(() => last().live).toBe(true);
+  });
+
+  it('does not hold up the shutdown of Backstage', async () => {
+    const second = await startBackstage({ url: stack.gateway.url, token: stack.token });
+    onTestFinished(() => second.kill());
+    const { last, ended } = await openStream(await second.signIn('viewer'), CHECKOUT);
+    await expect.poll(() => last()?.live).toBe(true);
+
+    second.process.kill('SIGTERM');
+
+    await expect.poll(second.running, { timeout: 30_000 }).toBe(false);
+    await ended;
+  });
+});
+
+describe('the catalog module', () => {
+  const clusters = () => json(viewer('/catalog/entities?filter=spec.type=kubernetes-cluster'));
+  const failures = () =>
+    stack.backstage.stdout().split('Listing Fleetpulse clusters failed').length;
+
+  it('lists each cluster with its owner, under a name that leads back to it', async () => {
+    const entities = await clusters();
+
+    expect(Object.fromEntries(entities.map((e) => [e.metadata.title, e.spec.owner]))).toEqual({
+      'prod-eu': 'platform',
+      'prod-us': 'shop',
+      [SILENT_CLUSTER]: 'platform',
+    });
+    for (const { metadata } of entities) {
+      const view = await json(viewer(`/fleetpulse/entities/resource/default/${metadata.name}`));
+      expect(view.cluster.name).toBe(metadata.title);
+    }
+  });
+
+  it('deletes nothing while the gateway is down', async () => {
+    const before = failures();
+
+    await stack.gatewayLink.refuse();
+    await expect.poll(failures).toBeGreaterThan(before + 1);
+
+    expect((await viewer(CHECKOUT)).status).toBe(503);
+    expect(await clusters()).toHaveLength(3);
+  });
+});

@@ -1,0 +1,147 @@
+/**
+ * Backstage → link → tally → gateway → two real control planes, and a cluster that never answers.
+ * Only the kubelets are played, since no container can run here.
+ */
+
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { createServer, request } from 'node:http';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { startGateway } from '../../../test/support/gateway.ts';
+import { startKubelet } from '../../../test/support/kubelet.ts';
+import { startLab, writeKubeconfig } from '../../../test/support/lab.ts';
+import { startLink } from '../../../test/support/link.ts';
+import { temporaryDirectory } from '../../../test/support/paths.ts';
+import { waitFor } from '../../../test/support/wait.ts';
+import { startBackstage } from './backstage.ts';
+
+export const SILENT_CLUSTER = 'edge/lisbon';
+
+export function deployment(namespace: string, name: string, labels: object) {
+  const resources = { requests: { cpu: '250m', memory: '512Mi' } };
+  return {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    metadata: { namespace, name, labels },
+    spec: {
+      replicas: 2,
+      selector: { matchLabels: { app: name } },
+      template: {
+        metadata: { labels: { app: name } },
+        spec: { containers: [{ name, image: `example.com/${name}:1.4.2`, resources }] },
+      },
+    },
+  };
+}
+
+export const service = (namespace: string, name: string) =>
+  deployment(namespace, name, { app: name, 'backstage.io/kubernetes-id': name });
+
+/** `onClose` is given each thing to stop as it starts, so a failed start leaves nothing behind. */
+export async function startStack(onClose: (close: () => unknown) => void) {
+  const lab = await startLab({ planes: ['prod-eu', 'prod-us'], controllers: true });
+  onClose(() => lab.close());
+  const [eu, us] = lab.planes;
+
+  /** Holds `cluster/app` for the pods that crash. */
+  const crashing = new Set<string>();
+  for (const plane of lab.planes) {
+    const kubelet = await startKubelet(plane, {
+      fate: (pod) => (crashing.has(`${plane.name}/${pod.metadata.labels.app}`) ? 'crash' : 'run'),
+    });
+    onClose(() => kubelet.stop());
+    await plane.apply(service('shop', 'checkout'));
+    await plane.apply(deployment('kube-system', 'coredns', { 'k8s-app': 'kube-dns' }));
+  }
+  await eu.apply(service('shop', 'ledger'));
+  await eu.apply(deployment('staging', 'cart', { app: 'cart' }));
+  for (const plane of lab.planes) {
+    const args = ['--for=condition=Available', '--timeout=180s', '--all', '--all-namespaces'];
+    await plane.kubectl('wait', 'deployments', ...args);
+  }
+
+  const usLink = await startLink(us);
+  const silentLink = await startLink(us);
+  onClose(() => Promise.all([usLink.close(), silentLink.close()]));
+  await silentLink.hang();
+  const contexts = [
+    eu,
+    { ...us, url: usLink.url },
+    { ...us, name: SILENT_CLUSTER, url: silentLink.url },
+  ];
+
+  const token = randomUUID();
+  const tokenFile = join(temporaryDirectory('token'), 'backstage.token');
+  writeFileSync(tokenFile, token);
+  const grants = [{ clusters: ['*'], actions: ['read', 'recheck'] }];
+  const gateway = await startGateway({
+    kubeconfig: writeKubeconfig(contexts),
+    token,
+    config: {
+      successThreshold: '0s',
+      clusters: [{ match: 'prod-us', labels: { owner: 'shop', env: 'prod' } }],
+      auth: { tokens: [{ name: 'backstage', tokenFile, grants }] },
+    },
+  });
+  onClose(() => gateway.stop());
+
+  const tally = await startTally(gateway.port);
+  onClose(() => tally.close());
+  const gatewayLink = await startLink(tally);
+  onClose(() => gatewayLink.close());
+  const url = `http://127.0.0.1:${gatewayLink.port}/graphql`;
+  const backstage = await startBackstage({ url, token });
+  onClose(() => backstage.kill());
+
+  /** Undoes every failure, and waits until the gateway agrees. */
+  async function heal() {
+    crashing.clear();
+    await Promise.all([usLink.pass(), gatewayLink.pass()]);
+    await waitFor(
+      'every workload to be healthy',
+      async () => {
+        const { workloads, clusters } = await gateway.query(
+          '{ workloads { counts { healthy } } clusters { counts { healthy unhealthy } } }',
+        );
+        const { healthy, unhealthy } = clusters.counts;
+        return workloads.counts.healthy === 6 && healthy === 2 && unhealthy === 1;
+      },
+      { timeoutMs: 120_000 },
+    );
+  }
+
+  return { eu, us, crashing, usLink, gateway, gatewayLink, tally, token, backstage, heal };
+}
+
+/** Passes HTTP through to the gateway, and notes each operation. */
+async function startTally(port: number) {
+  const operations: { name: string; variables: Record<string, unknown>; open: boolean }[] = [];
+  const server = createServer(async (incoming, outgoing) => {
+    const body = await text(incoming).catch(() => undefined);
+    if (body === undefined) return;
+    const { query, variables } = JSON.parse(body);
+    const operation = { name: query.match(/\w+ (\w+)/)[1], variables, open: true };
+    operations.push(operation);
+    const { method, url: path, headers } = incoming;
+    const upstream = request({ host: '127.0.0.1', port, method, path, headers, agent: false });
+    upstream.on('response', (answer) => {
+      outgoing.writeHead(answer.statusCode, answer.headers).flushHeaders();
+      pipeline(answer, outgoing, () => {});
+    });
+    upstream.on('error', () => outgoing.destroy()).end(body);
+    outgoing.on('close', () => {
+      operation.open = false;
+      upstream.destroy();
+    });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    port: server.address().port,
+    /** What the plugin has sent. The catalog module's listing runs on a timer, and is left out. */
+    operations: () => operations.filter(({ name }) => name !== 'ClusterList'),
+    close: () => server.close().closeAllConnections(),
+  };
+}
