@@ -94,6 +94,7 @@ export interface Store extends NameClaims {
   /**
    * Makes this replica's leases the given ones, as far as it can: renews those that it holds, takes
    * those that are free or expired, and gives up all others. Returns those that it holds.
+   * An expired lease is still held, with the same epoch, until another replica takes it.
    */
   holdLeases(units: readonly string[], ttlMs: number): Promise<Lease[]>;
 

@@ -67,7 +67,10 @@ export class Database {
   }
 
   /** One statement, which is its own transaction: a client that freezes holds no lock. */
-  readonly query: Query = (...args) => this.#explaining(() => queryOn(this.#pool)(...args));
+  readonly query: Query = (sql, values, timeoutMs = QUICK_MS) =>
+    this.#explaining(() =>
+      this.#droppingSilent(timeoutMs, () => queryOn(this.#pool)(sql, values, timeoutMs)),
+    );
 
   readonly queryHistory: Query = (sql, values) =>
     this.#explaining(() => queryOn(this.#historyPool)(sql, values, BULK_MS));
@@ -139,6 +142,25 @@ export class Database {
       onConnect: (client) => client.on('error', ignore).query(settings),
     });
     return pool.on('error', ignore);
+  }
+
+  /**
+   * A call that got no answer at all shows a dead link, as after a failover. Connections that heard
+   * nothing meanwhile are dropped with it, rather than each being left to its own deadline.
+   */
+  async #droppingSilent<T>(timeoutMs: number, call: () => Promise<T>): Promise<T> {
+    const startMs = performance.now();
+    const heard = Array.from(this.#sockets, (socket) => [socket, socket.bytesRead] as const);
+    try {
+      return await call();
+    } catch (error) {
+      // A timer may fire a little early.
+      const timedOut = performance.now() - startMs > 0.9 * timeoutMs;
+      if (timedOut && !(error instanceof pg.DatabaseError)) {
+        for (const [socket, bytes] of heard) if (socket.bytesRead === bytes) socket.destroy();
+      }
+      throw error;
+    }
   }
 
   async #explaining<T>(work: () => Promise<T>): Promise<T> {

@@ -117,7 +117,7 @@ export const MIGRATIONS: readonly string[] = [
     SELECT array_agg(w.place) INTO stale_leases
       FROM unnest(_units, _epochs) WITH ORDINALITY w (unit, epoch, place)
       LEFT JOIN fleetpulse.leases l ON l.unit = w.unit
-      WHERE (l.replica = _replica AND l.epoch = w.epoch AND l.expires_at > _now) IS NOT TRUE;
+      WHERE (l.replica = _replica AND l.epoch = w.epoch) IS NOT TRUE;
     IF stale_leases IS NOT NULL THEN RETURN; END IF;
 
     UPDATE fleetpulse.head SET revision = revision + 1, head_seq = head_seq + cardinality(_records)
@@ -166,8 +166,12 @@ export const MIGRATIONS: readonly string[] = [
     _head fleetpulse.head := fleetpulse.lock_head(_format, _log_id);
     _now timestamptz := clock_timestamp();
   BEGIN
-    DELETE FROM fleetpulse.leases
-      WHERE expires_at <= _now OR (replica = _replica AND unit <> ALL (_units));
+    -- An expired lease stays good until another replica takes it, so that after an outage its
+    -- holder can still commit what it saw meanwhile.
+    DELETE FROM fleetpulse.leases WHERE CASE
+      WHEN replica = _replica THEN unit <> ALL (_units)
+      WHEN unit = ANY (_units) THEN expires_at <= _now
+      ELSE expires_at < _now - interval '1 day' END;
     UPDATE fleetpulse.leases SET expires_at = _now + _ttl WHERE replica = _replica;
     INSERT INTO fleetpulse.leases
       SELECT unit, _replica, _head.epoch + 1, _now + _ttl FROM unnest(_units) unit

@@ -129,7 +129,7 @@ export class Rechecks {
     if (!handler) return;
     const rows = await this.#database.query<{ body: string; epoch: string }>(
       `SELECT r.body, l.epoch FROM fleetpulse.rechecks r JOIN fleetpulse.leases l USING (unit)
-       WHERE l.replica = $1 AND l.expires_at > now() AND r.expires_at > now()
+       WHERE l.replica = $1 AND r.expires_at > now()
          AND r.checked IS NULL AND r.id <> ALL ($2)
        ORDER BY r.expires_at LIMIT $3`,
       [this.#replicaId, [...this.#serving], MAX_RECHECKS - this.#serving.size],
@@ -158,7 +158,7 @@ export class Rechecks {
          FROM unnest($1::text[], $2::bigint[], $3::boolean[]) a (id, epoch, checked)
          WHERE r.id = a.id AND r.checked IS NULL AND (a.checked OR EXISTS (
            SELECT FROM fleetpulse.leases l
-           WHERE l.unit = r.unit AND l.epoch = a.epoch AND l.expires_at > now())))
+           WHERE l.unit = r.unit AND l.epoch = a.epoch)))
        SELECT ${NOTIFY}`,
       [
         answers.map(({ id }) => id),

@@ -1,7 +1,7 @@
 /** Opening the file: locking it, refusing what is not ours to write, and migrating it. */
 
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { FleetpulseError, messageOf } from '../../model/errors.ts';
 import { asObject } from '../../model/json.ts';
 import { corrupt, foreign, locked, tooNew, unavailable } from '../errors.ts';
@@ -106,18 +106,27 @@ function underLock(
   }
   return explaining(path, () => {
     try {
-      mkdirSync(resolve(path, '..'), { recursive: true, mode: 0o700 });
-      const lockPath = resolve(path, '../fleetpulse.lock');
-      createPrivately(lockPath);
-      opened(connect(lockPath, 'mode=rw')).exec(
-        'PRAGMA fleetpulse.journal_mode = MEMORY; BEGIN IMMEDIATE',
-      );
+      lock(path, opened);
       return { path, connection: open(opened), close };
     } catch (error) {
       close();
       throw error;
     }
   });
+}
+
+function lock(path: string, opened: (connection: Connection) => Connection): void {
+  const lockPath = resolve(path, '../fleetpulse.lock');
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  createPrivately(lockPath);
+  try {
+    opened(connect(lockPath, 'mode=rw')).exec(
+      'PRAGMA fleetpulse.journal_mode = MEMORY; BEGIN IMMEDIATE',
+    );
+  } catch (error) {
+    if (asObject(error).code === 'SQLITE_BUSY') throw locked(path);
+    throw unavailable(path, `cannot lock ${lockPath}: ${messageOf(error)}`);
+  }
 }
 
 /** Returns the file's format, 0 if it is new. Throws if it must not be written to. */
@@ -138,16 +147,30 @@ function inspect(path: string): number {
     if (format > MIGRATIONS.length) throw tooNew(path, format, MIGRATIONS.length);
     if (format < 1) throw corrupt(path, 'it has no format version');
 
-    // The argument is a table to check, or for the whole file the number of faults to report.
-    for (const scope of sizeBytes > FULL_CHECK_MAX_BYTES ? KEYED_TABLES : [1]) {
-      const finding = String(first(`PRAGMA fleetpulse.quick_check(${scope})`));
-      if (finding !== 'ok') throw corrupt(path, finding.split('\n').slice(0, 2).join(' '));
-    }
-    readHead({ path, connection });
+    checkContent({ path, connection }, format, sizeBytes);
     return format;
   } finally {
     connection.close();
   }
+}
+
+function checkContent(file: Omit<StoreFile, 'close'>, format: number, sizeBytes: number): void {
+  const { path, connection } = file;
+  const present = connection.rows('SELECT name FROM fleetpulse.sqlite_schema').flat();
+  const missing = [...KEYED_TABLES, 'log'].find((table) => !present.includes(table));
+  if (missing && format === MIGRATIONS.length) throw corrupt(path, `it has no table ${missing}`);
+  const tables = KEYED_TABLES.filter((table) => present.includes(table));
+
+  // The argument is a table to check, or for the whole file the number of faults to report.
+  for (const scope of sizeBytes > FULL_CHECK_MAX_BYTES ? tables : [1]) {
+    const finding = connection.rows(`PRAGMA fleetpulse.quick_check(${scope})`).join('\n');
+    if (finding !== 'ok') throw corrupt(path, finding.split('\n').slice(0, 2).join(' '));
+  }
+  for (const table of tables) {
+    const sql = `SELECT 1 FROM fleetpulse.${table} WHERE NOT json_valid(body) LIMIT 1`;
+    if (connection.rows(sql).length > 0) throw corrupt(path, `a row of ${table} is damaged`);
+  }
+  readHead(file);
 }
 
 /** A read-only connection makes WAL files where there are none; an immutable one ignores them. */

@@ -1,0 +1,34 @@
+import type { Command } from 'commander';
+import { loadSettings } from '../config/index.ts';
+import { FleetpulseError } from '../model/errors.ts';
+import { countOf } from '../model/text.ts';
+import { addSettingsFlags } from './settings-flags.ts';
+
+const FLAGS = ['config', 'data-dir', 'database-url'] as const;
+
+export function registerMigrateStoreCommand(program: Command): void {
+  const command = program
+    .command('migrate-store')
+    .description("copy a stopped gateway's SQLite store into an empty PostgreSQL database");
+  addSettingsFlags(command, FLAGS).action(async () => {
+    const { dataDir, databaseUrl } = loadSettings({
+      flags: command.opts(),
+      env: process.env,
+      only: FLAGS,
+    });
+    if (databaseUrl === undefined) {
+      throw new FleetpulseError(
+        'INVALID_CONFIG',
+        'Name the PostgreSQL database to copy into, with --database-url or FLEETPULSE_DATABASE_URL.',
+      );
+    }
+    // Loaded here, so that other commands do not pay for the database drivers.
+    const { moveStore } = await import('../store/move.ts');
+    const { from, to, subjects, logEntries } = await moveStore(dataDir, databaseUrl);
+    const entries = `${logEntries} log ${logEntries === 1 ? 'entry' : 'entries'}`;
+    process.stdout.write(
+      `Copied ${countOf(subjects, 'subject')} and ${entries} from ${from} to ${to}.\n` +
+        'Start the gateway with this --database-url. Cursors stay valid.\n',
+    );
+  });
+}
