@@ -47,7 +47,7 @@ export function explain(verdict: Verdict, detail: WorkloadDetail): Verdict {
   if (isFine(verdict.status) || verdict.reason === 'Terminating') return verdict;
   const pods = detail.pods
     .map((pod) => parseResource(pod))
-    .sort((a, b) => compareText(nameOf(a), nameOf(b)));
+    .toSorted((a, b) => compareText(nameOf(a), nameOf(b)));
   const present = presentPods(pods);
   const warnings = parseWarnings(detail.events);
   const clues = distinct([
@@ -69,7 +69,7 @@ export function explain(verdict: Verdict, detail: WorkloadDetail): Verdict {
     status,
     reason: renamed ? root.reason : verdict.reason,
     message: truncate(summary, MAX_MESSAGE_LENGTH),
-    ...boundCauses(causes.sort(worstFirst)),
+    ...boundCauses(causes.toSorted(worstFirst)),
   };
 }
 
@@ -106,7 +106,7 @@ function parseWarnings(events: readonly JsonObject[]): Warning[] {
         asTimeMs(asObject(event.metadata).creationTimestamp) ??
         0,
     }))
-    .sort((a, b) => b.lastSeenMs - a.lastSeenMs || compareText(a.message, b.message));
+    .toSorted((a, b) => b.lastSeenMs - a.lastSeenMs || compareText(a.message, b.message));
 }
 
 function podClues(pod: Resource, warnings: readonly Warning[], clusterName: string): Clue[] {
@@ -203,7 +203,7 @@ function distinct(clues: readonly Clue[]): Clue[] {
       const words = truncate(clue.message, MAX_CLUE_LENGTH);
       return { ...clue, message: `${clue.object.kind} ${clue.object.name}${more}: ${words}` };
     })
-    .sort((a, b) => Number(b.decisive) - Number(a.decisive) || rankOf(a) - rankOf(b))
+    .toSorted((a, b) => Number(b.decisive) - Number(a.decisive) || rankOf(a) - rankOf(b))
     .slice(0, MAX_CLUES);
 }
 

@@ -88,7 +88,7 @@ export function conclude(findings: readonly Finding[]): Conclusion | undefined {
   const { status, reason, message } = causeOf(worst);
   const active = status !== 'SUSPENDED';
   const causes = ranked.filter((one) => active && !isFine(one.status)).map(causeOf);
-  const [rejudgeAtMs] = findings.flatMap(({ untilMs }) => untilMs ?? []).sort((a, b) => a - b);
+  const [rejudgeAtMs] = findings.flatMap(({ untilMs }) => untilMs ?? []).toSorted((a, b) => a - b);
   const memory = findings.find((one) => one.memory !== undefined)?.memory;
   return {
     status,

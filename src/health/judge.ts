@@ -7,7 +7,7 @@ import type { Check, Finding, KindRule } from './finding.ts';
 import { genericRule } from './generic/index.ts';
 import { ruleForKind } from './kinds/index.ts';
 import { isStatusless } from './kinds/statusless.ts';
-import { awaiting, deletion, outdated } from './lifecycle.ts';
+import { awaiting, deletion, outdated, untilAbandoned } from './lifecycle.ts';
 import { asGeneration, parseResource } from './resource.ts';
 import type { Live, Resource } from './resource.ts';
 import { compileUserRule } from './user-rules.ts';
@@ -101,14 +101,20 @@ function readPresent(rule: KindRule, resource: Resource): Finding[] {
   if (stale.length === 0) return findings;
   const failuresAreCurrent =
     rule.generation === 'onSuccess' ||
-    resource.conditions.some((one) => one.observedGeneration === resource.generation);
+    resource.conditions.some((one) => one.observedGeneration === (resource.generation ?? 0));
   return [...findings.filter(({ status }) => failuresAreCurrent && isFailure(status)), ...stale];
 }
 
 function staleness(rule: KindRule, resource: Resource): Finding[] {
-  if (rule.generation === 'ignored' || resource.generation === undefined) return [];
-  const observed = asGeneration(resource.status.observedGeneration);
-  if (observed !== undefined && observed > 0) return outdated(resource, observed);
-  // The API server fills in some defaults, so such a status may be nobody's report.
-  return rule.generation === 'required' || observed === -1 ? [awaiting(resource)] : [];
+  const { generation, status } = resource;
+  if (rule.generation === 'ignored') return [];
+  const required = rule.generation === 'required';
+  const observed = asGeneration(status.observedGeneration);
+  if (observed !== undefined && observed > 0) {
+    const stale = outdated(resource, observed);
+    return required ? stale.map((found) => untilAbandoned(resource, found)) : stale;
+  }
+  // The API server and `--dry-run` fill in zeros, and Flux's CRDs -1, before any controller looks.
+  const defaulted = generation !== undefined || Object.values(status).every((value) => value === 0);
+  return (required && defaulted) || observed === -1 ? [awaiting(resource)] : [];
 }

@@ -56,3 +56,16 @@ export function outdated({ generation }: Resource, observed: number | undefined)
   const message = `Its controller has seen generation ${observed}, not yet ${generation}`;
   return [finding('PROGRESSING', 'GenerationNotObserved', message)];
 }
+
+/** For a controller that notes each generation within moments, so that silence means it is gone. */
+export function untilAbandoned(resource: Resource, stale: Finding): Finding {
+  const { live, generation = 0 } = resource;
+  if (live === undefined) return stale;
+  const known = live.memory?.staleGeneration === generation;
+  const staleSinceMs = (known ? live.memory?.staleSinceMs : undefined) ?? live.nowMs;
+  const wait = { sinceMs: staleSinceMs, forMs: STATUS_WAIT_MS };
+  return {
+    ...byDeadline(resource, wait, stale, { ...stale, status: 'UNKNOWN' }),
+    memory: { ...live.memory, staleGeneration: generation, staleSinceMs },
+  };
+}

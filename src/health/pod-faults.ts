@@ -73,9 +73,9 @@ function failedExit(pod: Resource, container: JsonObject, finishes: boolean) {
     return clean && (finishes || counter(container.restartCount) === 0) ? undefined : terminated;
   }
   if (CANNOT_RUN.test(textOf(asObject(waiting).reason))) return asObject(previous);
-  if (!isObject(previous) || !isObject(running)) return undefined;
+  if (!isObject(previous)) return undefined;
 
-  const startedMs = asTimeMs(running.startedAt) ?? Infinity;
+  const startedMs = asTimeMs(asObject(running).startedAt) ?? Infinity;
   const wasReadySince = (conditionOf(pod, 'Ready')?.changedAtMs ?? 0) > startedMs;
   const ranMs = (asTimeMs(previous.finishedAt) ?? 0) - (asTimeMs(previous.startedAt) ?? 0);
   const looping = ranMs < STABLE_RUN_MS || previous.reason === 'OOMKilled';

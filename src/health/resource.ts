@@ -65,7 +65,7 @@ export function parseConditions(list: unknown): Condition[] {
   }
   return all
     .filter(({ type, changedAtMs = 0 }) => type !== '' && changedAtMs === newestMs.get(type))
-    .sort((a, b) => compareText(a.type, b.type) || compareText(sortKey(a), sortKey(b)));
+    .toSorted((a, b) => compareText(a.type, b.type) || compareText(sortKey(a), sortKey(b)));
 }
 
 function sortKey({ status, reason, message, severity, observedGeneration }: Condition): string {

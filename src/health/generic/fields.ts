@@ -21,7 +21,7 @@ const READY_FLAG = /^(is )?(ready|healthy|available|ready to use|succeeded|succe
 export function entriesOf(object: JsonObject): [string, unknown][] {
   return Object.entries(object)
     .filter(([key]) => !NOT_THE_PRESENT.test(wordsOf(key)))
-    .sort(([a], [b]) => compareText(a, b));
+    .toSorted(([a], [b]) => compareText(a, b));
 }
 
 /** `phase: Running`, `syncStatus: Failed`, and one level down, `health: {status: Degraded}`. */

@@ -21,6 +21,8 @@ const RULES = new Map(
   }),
 );
 
+export const KIND_KEYS = [...RULES.keys()];
+
 /** `exact` is false for a rule that covers a whole group. */
 export function ruleForKind(key: string): { rule: KindRule; exact: boolean } | undefined {
   const rule = RULES.get(key) ?? RULES.get(`${key.slice(0, key.indexOf('/'))}/*`);

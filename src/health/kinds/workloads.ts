@@ -32,14 +32,14 @@ function deployment(resource: Resource): Finding[] {
   const availability = conditionOf(resource, 'Available');
   const unavailable = availability?.status === 'False' ? availability : undefined;
   const failures = replicaFailure(resource, counts.available);
+  if (progress?.status === 'False' && counts.desired + total > 0) {
+    return [{ ...fromCondition('UNHEALTHY', progress), progressing: true }, ...failures];
+  }
   if (spec.paused === true) {
     // A pause stops the rollout. The pods are still meant to serve.
     const down = unavailable && total > 0 && counts.available < counts.desired;
     const paused = finding('SUSPENDED', 'Paused', `Its rollout is paused: ${tally(counts)}`);
     return [...failures, down ? shortfall(counts) : paused];
-  }
-  if (progress?.status === 'False' && counts.desired + total > 0) {
-    return [{ ...fromCondition('UNHEALTHY', progress), progressing: true }, ...failures];
   }
   const finished = ROLLOUT_FINISHED.test(progress?.reason ?? '');
   const rolling = progress !== undefined && !finished;
@@ -107,7 +107,10 @@ function statefulSet(resource: Resource): Finding[] {
   const strategy = asObject(spec.updateStrategy);
   const rollingUpdate = asObject(strategy.rollingUpdate);
   const partition = counter(rollingUpdate.partition);
-  const newRevision = textOf(status.updateRevision) !== textOf(status.currentRevision);
+  const newRevision =
+    textOf(status.updateRevision) !== textOf(status.currentRevision) ||
+    // A rollback returns to the current revision while pods of the other one remain.
+    (updated > 0 && updated < total);
   // With OnDelete or a partition, old pods stay for as long as their owner likes.
   const behind = updated < desired - partition || (partition === 0 && available < desired);
   const updating = strategy.type !== 'OnDelete' && newRevision && behind;

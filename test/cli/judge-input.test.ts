@@ -1,0 +1,75 @@
+import { truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { parseObjects, readObjects } from '../../src/cli/judge-input.ts';
+import { temporaryDirectory } from '../support/paths.ts';
+
+const [a, b] = ['a', 'b"}'].map((name) => ({ apiVersion: 'v1', kind: 'Pod', metadata: { name } }));
+const json = (value) => JSON.stringify(value, null, 2);
+const YAML = `apiVersion: v1\nkind: Pod\nmetadata: {name: a}\n---\napiVersion: v1\nkind: Pod\nmetadata: {name: 'b"}'}\n`;
+
+function fileOf(content) {
+  const path = join(temporaryDirectory(), 'objects.yaml');
+  writeFileSync(path, content);
+  return path;
+}
+
+it.each([
+  ['YAML documents', YAML],
+  [
+    'a BOM, CRLF, comments and empty documents',
+    `\uFEFF# pods\n---\n---\n${YAML}---\n# end\n`.replaceAll('\n', '\r\n'),
+  ],
+  ['a JSON array', json([a, b])],
+  ['JSON values in a row', `${json(a)}${json(b)}`],
+  ['JSON lines with a BOM', `\uFEFF${JSON.stringify(a)}\r\n${JSON.stringify(b)}\r\n`],
+  ['JSON documents', `${json(a)}\n---\n${json(b)}`],
+  ['JSON with a comment', `${json([a, b])} # pods`],
+  ['flow YAML', `[{apiVersion: v1, kind: Pod, metadata: {name: a}}, ${JSON.stringify(b)}]`],
+  ['a List', json({ apiVersion: 'v1', kind: 'List', items: [a, b] })],
+  [
+    'a typed list',
+    json({
+      apiVersion: 'v1',
+      kind: 'PodList',
+      items: [a, b].map(({ metadata }) => ({ metadata })),
+    }),
+  ],
+])('reads %s', async (_, text) => {
+  expect(await readObjects(fileOf(text))).toEqual([a, b]);
+});
+
+it('reads booleans and merges as Kubernetes does', () => {
+  const [object] = parseObjects(
+    'apiVersion: v1\nkind: A\nx: &x {suspend: yes, a: "no"}\nspec: {<<: *x}',
+    'f',
+  );
+  expect(object.spec).toEqual({ suspend: true, a: 'no' });
+});
+
+it('does not take a kind that merely ends in List for a list', () => {
+  expect(parseObjects('{apiVersion: a/v1, kind: AllowList}', 'f')).toHaveLength(1);
+});
+
+it.each([
+  ['', 'f: holds no objects'],
+  [`${YAML}---\nkind: [`, 'f:9: not valid YAML or JSON'],
+  [`${YAML}kind: Pod`, 'f:8: not valid YAML or JSON: Map keys must be unique'],
+  [`${YAML}---\nkind: Pod`, 'f:9: this object has no apiVersion'],
+  [`${YAML}---\nNo resources found`, 'f:9: expected a Kubernetes object'],
+  [`${json(a)}\n${json([a, {}])}`, 'f:16: this object has no kind'],
+  [`${json(a)}\n{"kind": "Pod"`, 'f:8: not valid YAML or JSON'],
+  ['&a [*a]', 'f:1: lists are nested too deeply'],
+])('names the line of bad input (%#)', (text, message) => {
+  expect(() => parseObjects(text, 'f')).toThrow(message);
+});
+
+it('refuses a file that is missing, too large or not UTF-8', async () => {
+  await expect(readObjects(join(temporaryDirectory(), 'none'))).rejects.toThrow(
+    /cannot read .*none: ENOENT/,
+  );
+  await expect(readObjects(fileOf(Buffer.from([0xff, 0xfe, 0x61])))).rejects.toThrow('utf-8');
+  const large = fileOf('');
+  truncateSync(large, 65 * 2 ** 20);
+  await expect(readObjects(large)).rejects.toThrow('over 64 MiB');
+});
