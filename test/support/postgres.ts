@@ -7,6 +7,7 @@ import {
   cpSync,
   mkdirSync,
   mkdtempSync,
+  readFileSync,
   realpathSync,
   rmSync,
   writeFileSync,
@@ -57,7 +58,10 @@ export async function startPostgres({ durable = false } = {}): Promise<Postgres>
   const password = randomBytes(12).toString('hex');
   writeFileSync(join(folder, 'password'), password, { mode: 0o644 });
   const setup = '-D data -U postgres --pwfile=password -A scram-sha-256 -E UTF8 --no-locale -N';
-  await promisify(execFile)(join(bin, 'initdb'), setup.split(' '), options);
+  await promisify(execFile)(join(bin, 'initdb'), setup.split(' '), options).catch((error) => {
+    remove();
+    throw error;
+  });
 
   const port = await freePort();
   const settings = [
@@ -122,19 +126,38 @@ async function queryOnce(url: string, sql: string, values?: unknown[]) {
 
 /**
  * The folder of `postgres` and `initdb`. An installation in root's home is out of the other user's
- * reach, so it is linked or copied into `folder`; the programs find their files from where they are.
+ * reach, so it is linked or copied into `folder`.
  */
 function reachablePrograms(folder: string): string {
   const bin = dirname(realpathSync(program('postgres')));
   if (!OWNER || spawnSync(join(bin, 'postgres'), ['-V'], OWNER).status === 0) return bin;
   const prefix = join(folder, 'programs');
   mkdirSync(prefix, { mode: 0o755 });
-  for (const part of ['bin', 'lib', 'share']) {
+  for (const part of ['lib', 'share']) {
     const from = join(dirname(bin), part);
     // Hard links cost nothing, but cannot cross file systems.
     if (spawnSync('cp', ['-al', from, prefix]).status === 0) continue;
     rmSync(join(prefix, part), { recursive: true, force: true });
     cpSync(from, join(prefix, part), { recursive: true, verbatimSymlinks: true });
   }
+  mkdirSync(join(prefix, 'bin'), { mode: 0o755 });
+  for (const name of ['postgres', 'initdb']) {
+    const moved = withPrefix(readFileSync(join(bin, name)), dirname(bin), prefix);
+    writeFileSync(join(prefix, 'bin', name), moved, { mode: 0o755 });
+  }
   return join(prefix, 'bin');
+}
+
+/**
+ * conda writes the installation's path into its programs, padded with NULs to leave room for a
+ * longer one. Other builds have no such room, and find their files from where they are.
+ */
+function withPrefix(binary: Buffer, from: string, to: string): Buffer {
+  for (let start = binary.indexOf(from); start >= 0; start = binary.indexOf(from, start + 1)) {
+    const end = binary.indexOf(0, start);
+    const text = Buffer.from(binary.toString('utf8', start, end).replaceAll(from, to));
+    const room = binary.subarray(end, start + text.length + 1);
+    if (room.every((byte) => byte === 0)) text.copy(binary.fill(0, start, end), start);
+  }
+  return binary;
 }
