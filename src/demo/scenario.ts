@@ -60,10 +60,10 @@ export function scenarioOf({ clusters, ocm }: SimulatedFleet, turn: number): Ste
     ...fault([26, 72], [...prod, ...staging], 8, 'metrics-server', 'crashLoop'),
     ...fault([34, 84], prod, 1, 'search', 'oomKilled', 1),
     ...fault([46, 88], prod, 1, 'loyalty-api', 'crashLoop', 1),
-    ...during([56, 100], pick(ocm?.members ?? [], 5), (cluster, broken) =>
+    ...during([56, 104], pick(ocm?.members ?? [], 5), (cluster, broken) =>
       ocm?.setAddonDegraded(cluster, 'observability-controller', broken),
     ),
-    ...fault([60, 104], prod, 1, 'recommendations', 'unschedulable', 1),
+    ...fault([60, 108], prod, 1, 'recommendations', 'unschedulable', 1),
     ...rollout(62, [...pick(staging), ...pick(prod, 7)], 'cart'),
     ...outage([74, 98], pick(staging), 'notReady'),
     ...during([78, 112], pick(prod), (cluster, broken) =>

@@ -204,13 +204,17 @@ function cronJob(workload: Workload): Draft {
 function job(workload: Workload): Draft {
   const { changedAt, fault, release } = workload.state;
   const { name } = podOwnerOf(workload, release);
-  const failure = condition(
-    'Failed',
-    true,
-    changedAt,
-    'BackoffLimitExceeded',
-    'Job has reached the specified backoff limit',
-  );
+  const [types, reason, message] = fault
+    ? [
+        ['FailureTarget', 'Failed'],
+        'BackoffLimitExceeded',
+        'Job has reached the specified backoff limit',
+      ]
+    : [
+        ['SuccessCriteriaMet', 'Complete'],
+        'CompletionsReached',
+        'Reached expected number of succeeded pods',
+      ];
   return {
     metadata: {
       ...metadataOf(workload),
@@ -222,13 +226,11 @@ function job(workload: Workload): Draft {
       backoffLimit: 0,
       ...podTemplateOf(workload, release, { 'batch.kubernetes.io/job-name': name }),
     },
-    status: fault
-      ? { startTime: changedAt, failed: 1, conditions: [failure] }
-      : {
-          startTime: changedAt,
-          succeeded: 1,
-          conditions: [condition('Complete', true, changedAt)],
-        },
+    status: {
+      startTime: changedAt,
+      ...(fault ? { failed: 1 } : { succeeded: 1, completionTime: changedAt }),
+      conditions: types.map((type) => condition(type, true, changedAt, reason, message)),
+    },
   };
 }
 
