@@ -8,6 +8,8 @@ import { isObject } from '../model/json.ts';
 import type { JsonObject } from '../model/json.ts';
 
 export const MAX_INPUT_MIB = 64;
+/** Parsing YAML takes some fifty times its size in memory. */
+export const MAX_YAML_MIB = 16;
 const MAX_LIST_DEPTH = 16;
 
 type Path = readonly (string | number)[];
@@ -21,7 +23,8 @@ interface Parsed {
 /** `-` is stdin. Throws INVALID_INPUT, naming the file and the line. */
 export async function readObjects(file: string): Promise<JsonObject[]> {
   const name = file === '-' ? 'stdin' : file;
-  return parseObjects(await readText(file, name), name);
+  // YAML counts a lone CR as a line break, and the parser does not.
+  return parseObjects((await readText(file, name)).replace(/\r\n?/g, '\n'), name);
 }
 
 export function parseObjects(text: string, name: string): JsonObject[] {
@@ -61,7 +64,9 @@ function parseJsonValues(text: string, name: string): Parsed[] | undefined {
     const asYaml = () => parseYaml(source, name, text.slice(0, start).split('\n').length - 1);
     try {
       const value: unknown = JSON.parse(source);
-      values.push({ value, placeOf: (path) => asYaml()[0]?.placeOf(path) ?? name });
+      const placeOf = (path: Path) =>
+        (fitsYaml(source) ? asYaml()[0]?.placeOf(path) : undefined) ?? name;
+      values.push({ value, placeOf });
     } catch {
       if (values.length === 0) return undefined;
       values.push(...asYaml());
@@ -86,7 +91,14 @@ function* topLevelRanges(text: string): Generator<[number, number]> {
   if (text.slice(start).trim() !== '') yield [start, text.length];
 }
 
+function fitsYaml(text: string): boolean {
+  return Buffer.byteLength(text) <= MAX_YAML_MIB * 2 ** 20;
+}
+
 function parseYaml(text: string, name: string, linesBefore = 0): Parsed[] {
+  if (!fitsYaml(text)) {
+    throw invalid(`${name}: over ${MAX_YAML_MIB} MiB, it must be valid JSON. Use kubectl -o json`);
+  }
   const lineCounter = new LineCounter();
   const placeAt = (offset: number) =>
     `${name}:${linesBefore + Math.max(1, lineCounter.linePos(offset).line)}`;

@@ -7,7 +7,7 @@ import { FleetpulseError } from '../model/errors.ts';
 import { asObject, asString } from '../model/json.ts';
 import type { JsonObject } from '../model/json.ts';
 import type { Judge } from '../model/judge.ts';
-import { MAX_INPUT_MIB, readObjects } from './judge-input.ts';
+import { MAX_INPUT_MIB, MAX_YAML_MIB, readObjects } from './judge-input.ts';
 import { addSettingsFlags } from './settings-flags.ts';
 import { formatJson, formatTable, wantsColor } from './terminal.ts';
 
@@ -32,7 +32,7 @@ export function registerJudgeCommand(program: Command): void {
     .description('judge the health of Kubernetes objects offline')
     .requiredOption(
       '-f, --filename <file>',
-      `YAML or JSON of up to ${MAX_INPUT_MIB} MiB, or - for stdin (repeatable)`,
+      `YAML of up to ${MAX_YAML_MIB} MiB or JSON of up to ${MAX_INPUT_MIB} MiB, or - for stdin (repeatable)`,
       (file, earlier: string[] | undefined) => [...(earlier ?? []), file],
     )
     .addOption(

@@ -6,12 +6,9 @@ import { HEALTH_STATUSES } from '../model/verdict.ts';
 import type { HealthStatus } from '../model/verdict.ts';
 import { finding, fromCondition, isFailure, reasonCode } from './finding.ts';
 import type { Check, Finding } from './finding.ts';
-import { awaiting, byDeadline, MINUTE_MS, outdated } from './lifecycle.ts';
+import { awaiting, byDeadline, outdated, READY_WAIT_MS } from './lifecycle.ts';
 import { parseConditions, textOf } from './resource.ts';
 import type { Condition, Resource } from './resource.ts';
-
-/** Long enough for a cloud to build a database. Nothing stays on its way for ever. */
-const READY_WAIT_MS = 60 * MINUTE_MS;
 
 /** For each status, a pattern for the words that mean it. */
 export type Meanings = Partial<Record<HealthStatus, RegExp>>;

@@ -20,7 +20,7 @@ interface Reading {
 
 const UNREADABLE = verdictOf('UNKNOWN', {
   reason: 'StatusUnreadable',
-  message: 'No rule can read its status. A CEL rule for the kind would',
+  message: 'Its status follows no known convention. Write a CEL rule for this kind',
 });
 
 /** Throws a FleetpulseError that names the place of the first rule that is not valid. */
@@ -59,7 +59,7 @@ function read(resource: Resource, userRules: ReadonlyMap<string, Check>): Readin
 
   const key = `${resource.group || 'core'}/${kind}`;
   const known = ruleForKind(key);
-  if (!hasStatus(resource) && !expectsStatus(resource, key, known?.exact ?? false)) {
+  if (existsOnly(resource, key, known?.exact ?? false)) {
     const exists = finding('HEALTHY', 'Exists', 'It exists, and its kind has no status');
     return { rule: 'existence', basis: 'existence', findings: [exists, ...deletion(resource)] };
   }
@@ -68,9 +68,11 @@ function read(resource: Resource, userRules: ReadonlyMap<string, Check>): Readin
     : { rule: `kind:${key}`, basis: 'kind', findings: apply(known.rule, resource) };
 }
 
-/** A CRD can have a status without the subresource, so a rule for the kind outweighs discovery. */
-function expectsStatus({ live }: Resource, key: string, hasOwnRule: boolean): boolean {
-  return !isStatusless(key) && (hasOwnRule || (live?.hasStatus ?? true));
+function existsOnly(resource: Resource, key: string, hasOwnRule: boolean): boolean {
+  // Some of these keep notes in a status, such as who uses them, and newer versions add conditions.
+  if (isStatusless(key)) return resource.conditions.length === 0;
+  // A CRD can have a status without the subresource, so a rule for the kind outweighs discovery.
+  return resource.live?.hasStatus === false && !hasStatus(resource) && !hasOwnRule;
 }
 
 function hasStatus({ object: { status } }: Resource): boolean {

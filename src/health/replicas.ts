@@ -5,7 +5,7 @@
 
 import { finding } from './finding.ts';
 import type { Finding } from './finding.ts';
-import { byDeadline, createdAtMs, MINUTE_MS } from './lifecycle.ts';
+import { byDeadline, createdAtMs, MINUTE_MS, READY_WAIT_MS } from './lifecycle.ts';
 import type { Resource } from './resource.ts';
 
 /** Kubernetes' default for a Deployment. */
@@ -53,6 +53,15 @@ export function readReplicas(resource: Resource, replicas: Replicas): Finding {
   const sinceMs = (best === before?.best ? before.sinceMs : undefined) ?? live.nowMs;
   const found = lost ? shortfall(replicas) : untilStalled(resource, replicas, sinceMs);
   return { ...found, memory: { generation, had, best, sinceMs } };
+}
+
+/** For an operator's replicas, which may be machines or databases and take long to start. */
+export function readOperatorReplicas(
+  resource: Resource,
+  counts: Pick<Replicas, 'available' | 'desired' | 'updated'>,
+): Finding {
+  const updating = counts.updated < counts.desired;
+  return readReplicas(resource, { ...counts, updating, looksNew: true, deadlineMs: READY_WAIT_MS });
 }
 
 function hadAvailable(resource: Resource, { desired, looksNew }: Replicas): number {

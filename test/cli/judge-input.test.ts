@@ -20,6 +20,7 @@ it.each([
     'a BOM, CRLF, comments and empty documents',
     `\uFEFF# pods\n---\n---\n${YAML}---\n# end\n`.replaceAll('\n', '\r\n'),
   ],
+  ['CR line breaks', `# pods\n${YAML}`.replaceAll('\n', '\r')],
   ['a JSON array', json([a, b])],
   ['JSON values in a row', `${json(a)}${json(b)}`],
   ['JSON lines with a BOM', `\uFEFF${JSON.stringify(a)}\r\n${JSON.stringify(b)}\r\n`],
@@ -70,6 +71,8 @@ it('refuses a file that is missing, too large or not UTF-8', async () => {
   );
   await expect(readObjects(fileOf(Buffer.from([0xff, 0xfe, 0x61])))).rejects.toThrow('utf-8');
   const large = fileOf('');
+  truncateSync(large, 17 * 2 ** 20);
+  await expect(readObjects(large)).rejects.toThrow('over 16 MiB, it must be valid JSON');
   truncateSync(large, 65 * 2 ** 20);
   await expect(readObjects(large)).rejects.toThrow('over 64 MiB');
 });

@@ -98,3 +98,9 @@ it.each(['dial tcp 192.0.2.1:443: i/o timeout', 'Attempt1234', '\u001B[2J', ''])
     );
   },
 );
+
+it('sees that replicas which it once had are lost', () => {
+  const see = watcher();
+  see(widget({ replicas: 2, readyReplicas: 2 }));
+  expect(see(widget({ replicas: 2, readyReplicas: 1 })).status).toBe('DEGRADED');
+});

@@ -6,7 +6,7 @@ import { compareText } from '../../model/text.ts';
 import { fromField } from '../checks.ts';
 import { finding } from '../finding.ts';
 import type { Finding } from '../finding.ts';
-import { tally } from '../replicas.ts';
+import { readOperatorReplicas } from '../replicas.ts';
 import { counter, textOf } from '../resource.ts';
 import type { Resource } from '../resource.ts';
 import { senseOf, wordsOf } from './vocabulary.ts';
@@ -105,7 +105,8 @@ export function readFlags(status: JsonObject): Finding[] {
   });
 }
 
-export function readCounts({ spec, status }: Resource): Finding[] {
+export function readCounts(resource: Resource): Finding[] {
+  const { spec, status } = resource;
   const desired = firstNumber(
     status.desiredReplicas,
     status.desiredNumberScheduled,
@@ -123,12 +124,7 @@ export function readCounts({ spec, status }: Resource): Finding[] {
   if (desired === undefined || counted === undefined) return [];
   const available = counter(ready);
   const updated = firstNumber(status.updatedReplicas, status.updatedNumberScheduled) ?? desired;
-  const message = tally({ available, desired });
-  if (desired === 0) return [finding('SUSPENDED', 'ScaledToZero', 'It is scaled to zero')];
-  if (updated < desired) return [finding('PROGRESSING', 'RollingOut', message)];
-  return available < desired
-    ? [finding('PROGRESSING', 'ReplicasStarting', message)]
-    : [finding('HEALTHY', 'ReplicasAvailable', message)];
+  return [readOperatorReplicas(resource, { desired, available, updated })];
 }
 
 function firstNumber(...values: unknown[]): number | undefined {

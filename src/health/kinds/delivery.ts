@@ -17,7 +17,7 @@ import {
 import { finding, isFailure, reasonCode } from '../finding.ts';
 import type { Finding, KindRule, KindRules } from '../finding.ts';
 import { awaiting, outdated } from '../lifecycle.ts';
-import { shortfall, tally } from '../replicas.ts';
+import { PROGRESS_DEADLINE_MS, readReplicas, tally } from '../replicas.ts';
 import { asGeneration, conditionOf, counter, textOf } from '../resource.ts';
 import type { Resource } from '../resource.ts';
 
@@ -218,10 +218,13 @@ function rolloutState(resource: Resource): Finding[] {
   const [total, updated] = [counter(status.replicas), counter(status.updatedReplicas)];
   const promoted = textOf(status.stableRS) === textOf(status.currentPodHash);
   const finished = conditionOf(resource, 'Progressing')?.reason === 'NewReplicaSetAvailable';
-  if (finished && promoted && total >= counts.desired && counts.available < counts.desired) {
-    return [shortfall(counts)];
-  }
   const phase = rolloutPhase(resource);
+  if (finished && promoted && spec.paused !== true) {
+    // Its phase says Progressing for a lost pod as for a new one.
+    const looksNew = total < counts.desired;
+    const rest = { updated, updating: false, looksNew, deadlineMs: PROGRESS_DEADLINE_MS };
+    return [readReplicas(resource, { ...counts, ...rest }), ...phase];
+  }
   if (phase.length > 0) return phase;
   if (spec.paused === true || asObjects(status.pauseConditions).length > 0) {
     return [finding('SUSPENDED', 'Paused', 'Its rollout is paused')];

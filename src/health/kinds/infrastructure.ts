@@ -18,7 +18,7 @@ import type { Check, Finding, KindRule, KindRules } from '../finding.ts';
 import { readErrors, readFlags } from '../generic/fields.ts';
 import { senseOf } from '../generic/vocabulary.ts';
 import { awaiting } from '../lifecycle.ts';
-import { shortfall, tally } from '../replicas.ts';
+import { readOperatorReplicas, shortfall, tally } from '../replicas.ts';
 import { counter } from '../resource.ts';
 import type { Resource } from '../resource.ts';
 
@@ -113,7 +113,7 @@ export const infrastructureRules: KindRules = {
     ),
   ),
   'cluster.x-k8s.io/Machine': clusterApi(machinePhase, machineHasNode),
-  'cluster.x-k8s.io/MachineDeployment': clusterApi(machinePhase, problems(machineCount)),
+  'cluster.x-k8s.io/MachineDeployment': clusterApi(machinePhase, machineCount),
   'cluster.x-k8s.io/MachinePool': clusterApi(machinePhase),
   'cluster.x-k8s.io/MachineSet': clusterApi(machineCount),
   'cluster.x-k8s.io/MachineHealthCheck': clusterApi(want('RemediationAllowed'), healthyMachines),
@@ -178,13 +178,12 @@ export const infrastructureRules: KindRules = {
   'monitoring.coreos.com/ThanosRuler': prometheus,
 };
 
-function machineCount({ spec, status }: Resource): Finding[] {
+function machineCount(resource: Resource): Finding[] {
+  const { spec, status } = resource;
   const desired = asNumber(spec.replicas) ?? 1;
   const available = counter(status.availableReplicas ?? status.readyReplicas);
-  const message = tally({ desired, available });
-  return available < desired
-    ? [finding('PROGRESSING', 'ReplicasStarting', message)]
-    : [finding('HEALTHY', 'ReplicasAvailable', message)];
+  const updated = asNumber(status.upToDateReplicas ?? status.updatedReplicas) ?? desired;
+  return [readOperatorReplicas(resource, { desired, available, updated })];
 }
 
 function healthyMachines({ status }: Resource): Finding[] {
