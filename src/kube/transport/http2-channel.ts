@@ -6,7 +6,7 @@ import type { Channel, ChannelOwner, Outgoing, Receiver } from './channel.ts';
 import { errorOfLink } from './socket-errors.ts';
 
 /** Longer than the default probe interval, so that a probed cluster needs no PING. */
-const PING_AFTER_MS = 12_000;
+const PING_AFTER_MS = 8000;
 const PING_TIMEOUT_MS = 5000;
 const MAX_STREAMS = 250;
 /** The share of a session's streams that watches may take. The rest is kept for probes. */
@@ -41,6 +41,8 @@ export class Http2Channel implements Channel {
         reject(error);
         this.#end(error, true);
       };
+      // The session reports a failure only once its socket has flushed, which may be never.
+      socket.on('error', (error) => fail(errorOfLink(error)));
       this.#session
         .on('connect', () => {
           if (!this.#session.destroyed) this.#session.setLocalWindowSize(SESSION_WINDOW_BYTES);
@@ -102,7 +104,7 @@ export class Http2Channel implements Channel {
   }
 
   #cancel(stream: ClientHttp2Stream): void {
-    // Resetting a stream from inside one of its own callbacks can wedge the session.
+    // Not from inside one of the stream's own callbacks, while the session is still reading.
     setImmediate(() => {
       if (!stream.destroyed) stream.close(constants.NGHTTP2_CANCEL);
     });
@@ -126,7 +128,8 @@ export class Http2Channel implements Channel {
   }
 
   #ping(): void {
-    if (this.#cancelPing || this.#session.destroyed) return;
+    if (this.#session.destroyed) return this.#end(connectionLost(), true);
+    if (this.#cancelPing) return;
     const sentAtMs = performance.now();
     const alive = () => {
       this.#cancelPing?.();
