@@ -43,3 +43,10 @@ export function workloadId(object: {
   const type = group === '' ? object.kind : `${object.kind}.${group}`;
   return idOf('workload', object.clusterName, object.namespace ?? '', type, object.name);
 }
+
+/** The cluster that an id names. Undefined for a scope that spans clusters. */
+export function clusterNameOfId(id: string): string | undefined {
+  if (id.startsWith('scope:')) return undefined;
+  const [escaped = ''] = id.slice(id.indexOf(':') + 1).split('/', 1);
+  return escaped.replaceAll('%2F', '/').replaceAll('%25', '%');
+}

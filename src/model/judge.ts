@@ -17,6 +17,8 @@ export interface LiveContext {
   nowMs: number;
   /** Whether discovery lists a status subresource for the kind. */
   hasStatus: boolean;
+  /** The `memory` of the same object's last judgement. */
+  memory?: Readonly<Record<string, number>>;
 }
 
 export interface Judgement extends Verdict {
@@ -25,6 +27,8 @@ export interface Judgement extends Verdict {
   basis: 'user' | 'kind' | 'generic' | 'existence' | 'unreadable';
   /** When time alone can change the verdict, so that the same object is to be judged again. */
   rejudgeAtMs?: number;
+  /** What the next judgement of this object needs, since a scale-up and lost pods look alike. */
+  memory?: Readonly<Record<string, number>>;
 }
 
 /** Pure, and never throws, whatever it is given. */

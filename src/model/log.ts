@@ -22,6 +22,8 @@ export interface Transition {
   causes: readonly Cause[];
   /** Where the subject's members were. Grants decide by this what may be shown of it. */
   places?: Places;
+  /** Its topic was out of sight when this was committed. */
+  stale?: true;
 }
 
 /** Sight of a cluster, or of some topics in it, was lost or regained. */

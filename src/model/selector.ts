@@ -36,6 +36,10 @@ export function isLabelKey(text: string): boolean {
   return KEY.test(text);
 }
 
+export function isLabelValue(text: string): boolean {
+  return VALUE.test(text);
+}
+
 /** Parses what `kubectl -l` takes. Throws INVALID_INPUT, naming the part that is wrong. */
 export function parseSelector(text: string): Selector {
   if (text.length > MAX_SELECTOR_LENGTH) {

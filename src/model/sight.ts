@@ -44,3 +44,34 @@ export function topicsUnder(topic: string): readonly string[] {
   if (topic === PROBE_TOPIC) return [PROBE_TOPIC];
   return topic === REACH_TOPIC ? [PROBE_TOPIC, REACH_TOPIC] : [PROBE_TOPIC, REACH_TOPIC, topic];
 }
+
+/** Whether a topic is out of sight, given all that are listed as lost. */
+export function isAmongLost(topic: string, lostTopics: readonly string[]): boolean {
+  return topicsUnder(topic).some((name) => lostTopics.includes(name));
+}
+
+export function familyOf(topic: string): string {
+  return topic.split('/', 1)[0] ?? topic;
+}
+
+export const EXPIRED: Problem = {
+  reason: 'EvidenceExpired',
+  message: 'The last evidence is too old to trust',
+};
+
+export const NOT_YET_CONFIRMED: Problem = {
+  reason: UNCONFIRMED,
+  message: 'The gateway has not looked at this since it took it on',
+};
+
+/** How far ahead of ours another replica's clock may be. */
+const MAX_CLOCK_SKEW_MS = 5000;
+
+/** A heartbeat from the future has expired too: the clock went back, so its age is unknown. */
+export function hasExpired(heartbeat: Heartbeat, nowMs: number): boolean {
+  return nowMs >= heartbeat.expiresAtMs || nowMs < heartbeat.observedAtMs - MAX_CLOCK_SKEW_MS;
+}
+
+export function expiryOf({ expiresAtMs, observedAtMs }: Heartbeat, nowMs: number): Loss {
+  return { ...EXPIRED, sinceMs: Math.min(expiresAtMs, nowMs), lastSeenMs: observedAtMs };
+}

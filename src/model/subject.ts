@@ -146,9 +146,13 @@ export type Subject = Observation & {
   topic: string;
   /** When the status last changed. */
   sinceMs: number;
-  /** The last few status changes, oldest first. */
-  recentChangesMs?: readonly number[];
+  /** When it last turned UNHEALTHY or DEGRADED from neither, oldest first. At most FLAP_FAILURES. */
+  recentFailuresMs?: readonly number[];
 };
+
+/** A subject is flapping when it has failed this often within this time. */
+export const FLAP_FAILURES = 3;
+export const FLAP_WINDOW_MS = 15 * 60_000;
 
 export type SubjectOf<Kind extends SubjectKind> = Extract<Subject, { kind: Kind }>;
 
@@ -163,4 +167,23 @@ export function placesOf(objects: Iterable<{ clusterName: string; namespace?: st
   return [...byCluster.keys()]
     .sort()
     .map((name) => [name, [...(byCluster.get(name) ?? [])].sort()]);
+}
+
+export function objectOfWorkload(workload: WorkloadObservation): ObjectRef {
+  const { clusterName, apiVersion, objectKind, namespace, name } = workload;
+  return { clusterName, apiVersion, kind: objectKind, namespace, name };
+}
+
+export function membersOf(subject: Observation): readonly Member[] {
+  return ('members' in subject ? subject.members : undefined) ?? [];
+}
+
+/** Every place besides its own that a subject's verdict, causes and conditions can speak of. */
+export function placesBehind(subject: Observation): Places | undefined {
+  if (subject.kind === 'HEALTH_SCOPE' && subject.selection) return subject.places ?? [];
+  if (subject.kind !== 'HEALTH_SCOPE' && subject.kind !== 'MANAGED_RESOURCE') return undefined;
+  return placesOf([
+    ...membersOf(subject).map(({ object }) => object),
+    ...subject.verdict.causes.flatMap(({ object }) => object ?? []),
+  ]);
 }

@@ -21,6 +21,15 @@ export function worstFirst(a: { status: HealthStatus }, b: { status: HealthStatu
   return severityRank(a.status) - severityRank(b.status);
 }
 
+export function isFailing(status: HealthStatus): boolean {
+  return status === 'UNHEALTHY' || status === 'DEGRADED';
+}
+
+/** Nothing needs explaining: it works, or is not meant to. */
+export function isFine(status: HealthStatus): boolean {
+  return status === 'HEALTHY' || status === 'SUSPENDED';
+}
+
 export interface ObjectRef {
   clusterName: string;
   apiVersion: string;
@@ -63,13 +72,12 @@ export const MAX_MESSAGE_LENGTH = 4096;
 
 /** A verdict that is its own only cause, or has none when all is well. */
 export function verdictOf(status: HealthStatus, { reason, message }: Problem): Verdict {
-  const fine = status === 'HEALTHY' || status === 'SUSPENDED';
   return {
     status,
     reason,
     message,
     progressing: status === 'PROGRESSING',
-    causes: fine ? [] : [{ status, reason, message }],
+    causes: isFine(status) ? [] : [{ status, reason, message }],
   };
 }
 

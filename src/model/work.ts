@@ -1,7 +1,7 @@
 /** The contract between the reconciler, which commits, and the platforms, which check. */
 
 import type { Selector } from './selector.ts';
-import type { Loss } from './sight.ts';
+import type { Heartbeat, Loss, Sight } from './sight.ts';
 import type { Observation, ScopeSelection, Subject, SubjectKind, SubjectOf } from './subject.ts';
 import type { Health, Problem } from './verdict.ts';
 
@@ -18,6 +18,8 @@ export interface FleetIndex {
   healthOf(subject: Subject): Health;
   /** Why a topic is out of sight now; undefined while it is in sight. */
   lossOf(clusterName: string, topic: string): Loss | undefined;
+  sightOf(clusterName: string): Sight | undefined;
+  heartbeatOf(clusterName: string): Heartbeat | undefined;
   /** Called after each commit that changed more than heartbeats. Returns a way to stop. */
   onChange(listener: (change: IndexChange) => void): () => void;
 }
@@ -51,6 +53,8 @@ export interface Topic {
 export interface ClusterLedger {
   /** The same name gives the same topic. It is unconfirmed until told otherwise. */
   topic(name: string): Topic;
+  /** A subject of this cluster as last reported, committed or not. */
+  current(id: string): Subject | undefined;
   /** Drops the stored topics of a family (`family`, `family/…`) that are not named. */
   retain(family: string, names: readonly string[]): void;
   /** Someone is still checking: topics that are in sight count as confirmed at `observedAtMs`. */

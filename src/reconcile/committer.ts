@@ -1,0 +1,110 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { messageOf } from '../model/errors.ts';
+import type { Meter } from '../model/meter.ts';
+import type { Problem } from '../model/verdict.ts';
+import { createBackoff } from '../runtime/backoff.ts';
+import type { Logger } from '../runtime/logger.ts';
+import { sleep } from '../runtime/waiting.ts';
+import type { Store, Write } from '../store/store.ts';
+import type { UnitLedger } from './unit-ledger.ts';
+
+/** A commit takes no further units past this many subjects, so that it never stalls the process. */
+const SUBJECTS_PER_COMMIT = 1000;
+
+export interface CommitterOptions {
+  store: Store;
+  logger: Logger;
+  meter: Meter;
+  /** The store refused a write because its lease has passed to another replica. */
+  onFenced(ledger: UnitLedger): void;
+}
+
+/** The one writer: commits what ledgers hold, one batch at a time, until each has landed. */
+export class Committer {
+  readonly #options: CommitterOptions;
+  /** Ledgers that have something to write, each with those who wait for it. */
+  readonly #due = new Map<UnitLedger, (() => void)[]>();
+  readonly #closed = new AbortController();
+  #number = 0;
+  #running = false;
+  /** Why the present commit keeps failing. */
+  problem: Problem | undefined;
+
+  constructor(options: CommitterOptions) {
+    this.#options = options;
+  }
+
+  get waitingUnits(): number {
+    return this.#due.size;
+  }
+
+  schedule(ledger: UnitLedger): void {
+    if (!this.#due.has(ledger)) this.#due.set(ledger, []);
+    if (this.#running) return;
+    this.#running = true;
+    void this.#run();
+  }
+
+  /** Resolves once all that the ledger holds now is committed, or never can be. */
+  flush(ledger: UnitLedger): Promise<void> {
+    this.schedule(ledger);
+    return new Promise((resolve) => this.#due.get(ledger)?.push(resolve));
+  }
+
+  /** Stops retrying. */
+  close(): void {
+    this.#closed.abort();
+  }
+
+  async #run(): Promise<void> {
+    while (this.#due.size > 0) {
+      await nextTurn();
+      const batch = this.#takeBatch();
+      const fenced = await this.#commit(batch.map(({ write }) => write).filter(holdsSomething));
+      for (const { ledger, waiters } of batch) {
+        if (fenced.includes(ledger.lease.unit)) this.#options.onFenced(ledger);
+        for (const resolve of waiters) resolve();
+      }
+    }
+    this.#running = false;
+  }
+
+  #takeBatch() {
+    const batch = [];
+    let size = 0;
+    for (const [ledger, waiters] of this.#due) {
+      this.#due.delete(ledger);
+      const write = ledger.take(waiters.length > 0);
+      batch.push({ ledger, waiters, write });
+      size += write.subjects.length + write.removedIds.length;
+      if (size >= SUBJECTS_PER_COMMIT) break;
+    }
+    return batch;
+  }
+
+  /** Repeats the very same commit until it lands: the store knows it by its number. */
+  async #commit(writes: Write[]): Promise<string[]> {
+    if (writes.length === 0) return [];
+    const { store, logger, meter } = this.#options;
+    const backoff = createBackoff(100, 1000);
+    const number = ++this.#number;
+    while (!this.#closed.signal.aborted) {
+      try {
+        const fenced = await store.commit(number, writes);
+        if (this.problem) logger.info('The store accepts commits again');
+        this.problem = undefined;
+        return fenced;
+      } catch (error) {
+        if (!this.problem) logger.error({ err: error }, 'Cannot commit to the store; retrying');
+        this.problem = { reason: 'StoreUnavailable', message: messageOf(error) };
+        meter.writeFailed('store');
+        await sleep(backoff.nextMs(), this.#closed.signal);
+      }
+    }
+    return [];
+  }
+}
+
+function holdsSomething(write: Write): boolean {
+  return Object.values(write).some((part) => Array.isArray(part) && part.length > 0);
+}

@@ -1,0 +1,90 @@
+import { sameJson } from '../model/json.ts';
+import type { Transition } from '../model/log.ts';
+import type { Observation, Subject } from '../model/subject.ts';
+import { settle, transitionOf } from './settle.ts';
+
+/**
+ * Transitions wait here while the store is down. Past this many in one cluster, a subject's further
+ * changes are folded into its last waiting one: the chain of from and to stays whole.
+ */
+export const MAX_WAITING_TRANSITIONS = 10_000;
+
+export interface SubjectChanges {
+  subjects: Subject[];
+  removedIds: string[];
+  transitions: Transition[];
+}
+
+/** One cluster's subjects as last reported, and what of that is not yet handed to the store. */
+export class SubjectBook {
+  readonly #subjects = new Map<string, Subject>();
+  readonly #changedIds = new Set<string>();
+  readonly #lastWaiting = new Map<string, number>();
+  #transitions: Transition[] = [];
+
+  constructor(stored: Iterable<Subject>) {
+    for (const subject of stored) this.#subjects.set(subject.id, subject);
+  }
+
+  get changed(): boolean {
+    return this.#changedIds.size > 0;
+  }
+
+  get hasTransitions(): boolean {
+    return this.#transitions.length > 0;
+  }
+
+  get(id: string): Subject | undefined {
+    return this.#subjects.get(id);
+  }
+
+  topics(): Set<string> {
+    return new Set(Array.from(this.#subjects.values(), ({ topic }) => topic));
+  }
+
+  put(observation: Observation, topic: string, atMs: number): void {
+    const before = this.#subjects.get(observation.id);
+    const after = settle(observation, topic, before, atMs);
+    if (sameJson(before, after)) return;
+    this.#subjects.set(after.id, after);
+    this.#record(after.id, transitionOf(before, after, atMs));
+  }
+
+  remove(subject: Subject, atMs: number): void {
+    this.#subjects.delete(subject.id);
+    this.#record(subject.id, transitionOf(subject, undefined, atMs));
+  }
+
+  removeWhere(gone: (subject: Subject) => boolean, atMs: number): void {
+    for (const subject of this.#subjects.values()) if (gone(subject)) this.remove(subject, atMs);
+  }
+
+  take(): SubjectChanges {
+    const changes: SubjectChanges = {
+      subjects: [],
+      removedIds: [],
+      transitions: this.#transitions,
+    };
+    for (const id of this.#changedIds) {
+      const subject = this.#subjects.get(id);
+      if (subject) changes.subjects.push(subject);
+      else changes.removedIds.push(id);
+    }
+    this.#changedIds.clear();
+    this.#lastWaiting.clear();
+    this.#transitions = [];
+    return changes;
+  }
+
+  #record(id: string, transition: Transition | undefined): void {
+    this.#changedIds.add(id);
+    if (!transition) return;
+    const at = this.#lastWaiting.get(id) ?? -1;
+    const last = this.#transitions[at];
+    if (last && this.#transitions.length >= MAX_WAITING_TRANSITIONS) {
+      this.#transitions[at] = { ...transition, from: last.from };
+    } else {
+      this.#lastWaiting.set(id, this.#transitions.push(transition) - 1);
+    }
+  }
+}
