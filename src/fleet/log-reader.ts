@@ -1,0 +1,81 @@
+import { FleetpulseError } from '../model/errors.ts';
+import type { LogEntry, Transition } from '../model/log.ts';
+import type { Store } from '../store/store.ts';
+import type { HistoryPage, HistoryRequest, TransitionFilter } from './fleet.ts';
+import { checkPageSize } from './paging.ts';
+
+const DEFAULT_PAGE_SIZE = 100;
+const READ_SIZE = 1000;
+/** One page looks at no more entries than this. It then ends early, with a cursor to go on from. */
+export const MAX_ENTRIES_SEARCHED = 50_000;
+
+export function cursorOf(store: Store, seq: number): string {
+  return `${store.logId}.${seq}`;
+}
+
+export function seqOf(store: Store, cursor: string): number {
+  const prefix = `${store.logId}.`;
+  const digits = cursor.slice(prefix.length);
+  if (cursor.startsWith(prefix) && /^\d{1,15}$/.test(digits)) return Number(digits);
+  throw cursorExpired('it is not from the log of this gateway');
+}
+
+export function cursorExpired(why: string): FleetpulseError {
+  return new FleetpulseError(
+    'CURSOR_EXPIRED',
+    `The cursor cannot be used: ${why}. Query the present state, and go on from its logCursor.`,
+  );
+}
+
+/** `show` gives a transition as the caller may see it, or undefined to leave it out. */
+export async function readHistory(
+  store: Store,
+  filter: TransitionFilter,
+  request: HistoryRequest,
+  show: (transition: LogEntry<Transition>) => LogEntry<Transition> | undefined,
+): Promise<HistoryPage> {
+  const { first, last, after, before } = request;
+  if (first !== undefined && last !== undefined) {
+    throw new FleetpulseError('INVALID_INPUT', 'Give first or last, not both');
+  }
+  const newestFirst = last !== undefined || (first === undefined && before !== undefined);
+  const size = first ?? last ?? DEFAULT_PAGE_SIZE;
+  checkPageSize(newestFirst ? 'last' : 'first', size);
+  const { subjectIds, clusterNames, sinceMs } = filter;
+  const range = {
+    afterSeq: after === undefined ? undefined : seqOf(store, after),
+    beforeSeq: before === undefined ? undefined : seqOf(store, before),
+  };
+  const found: LogEntry<Transition>[] = [];
+  let searched = 0;
+  let stoppedAtSeq: number | undefined;
+  // One more than the page is looked for, to know whether there are more.
+  while (found.length <= size) {
+    if (searched >= MAX_ENTRIES_SEARCHED) {
+      stoppedAtSeq = newestFirst ? range.beforeSeq : range.afterSeq;
+      break;
+    }
+    const limit = searched === 0 ? size + 1 : READ_SIZE;
+    const query = { ...range, subjectIds, clusterNames, sinceMs, newestFirst, limit };
+    const { entries } = await store.readLog({ ...query, type: 'transition' });
+    found.push(...entries.flatMap((entry) => (entry.type === 'transition' && show(entry)) || []));
+    if (entries.length < limit) break;
+    searched += limit;
+    range[newestFirst ? 'beforeSeq' : 'afterSeq'] = entries.at(-1)?.seq;
+    // SQLite answers without yielding, and a long search must not hold up the probes.
+    await new Promise(setImmediate);
+  }
+  const more = found.length > size || stoppedAtSeq !== undefined;
+  const nodes = found.slice(0, size);
+  const [nearSeq, farSeq] = [nodes[0]?.seq, stoppedAtSeq ?? nodes.at(-1)?.seq];
+  const cursor = (seq?: number) => (seq === undefined ? undefined : cursorOf(store, seq));
+  if (newestFirst) nodes.reverse();
+  return {
+    nodes,
+    cursorAt: (index) => cursorOf(store, nodes[index]?.seq ?? 0),
+    hasNextPage: newestFirst ? before !== undefined : more,
+    hasPreviousPage: newestFirst ? more : after !== undefined,
+    startCursor: cursor(newestFirst ? farSeq : nearSeq),
+    endCursor: cursor(newestFirst ? nearSeq : farSeq),
+  };
+}

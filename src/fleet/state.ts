@@ -1,0 +1,204 @@
+import { LRUCache } from 'lru-cache';
+import { clusterId } from '../model/ids.ts';
+import { matchesSelector, parseSelector, type Selector } from '../model/selector.ts';
+import { WHOLE_FLEET, type Heartbeat, type Loss, type Sight } from '../model/sight.ts';
+import { FLAP_FAILURES, FLAP_WINDOW_MS } from '../model/subject.ts';
+import type { Labels, ScopeSelection, Subject, SubjectKind, SubjectOf } from '../model/subject.ts';
+import type { Health, HealthStatus, Verdict } from '../model/verdict.ts';
+import type { FleetIndex, IndexChange } from '../model/work.ts';
+import type { Clock } from '../runtime/clock.ts';
+import { createListeners } from '../runtime/listeners.ts';
+import type { Changes, Store } from '../store/store.ts';
+import { LogTail } from './log-tail.ts';
+import { SightTable } from './sight-table.ts';
+import { SubjectTable } from './subject-table.ts';
+
+interface Freshness {
+  loss: Loss | undefined;
+  observedAtMs: number | undefined;
+}
+
+/** The store's committed state in memory, read against the clock. */
+export class FleetState implements FleetIndex {
+  readonly subjects = new SubjectTable();
+  readonly log = new LogTail();
+  readonly #sight = new SightTable();
+  readonly #clock: Clock;
+  readonly #changed = createListeners<[IndexChange]>();
+  /** Grants by label must still apply to the transitions that tell of a cluster's removal. */
+  readonly #labelsOfRemoved = new LRUCache<string, Labels>({ max: 10_000 });
+  #scopeFreshness = new WeakMap<Subject, Freshness>();
+  #stamp = 0;
+  #stampedAtMs = 0;
+  #stampHoldsUntilMs = 0;
+
+  readonly onChange = this.#changed.add;
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+  }
+
+  static async following(store: Store, clock: Clock): Promise<FleetState> {
+    const state = new FleetState(clock);
+    await store.follow((changes) => state.apply(changes));
+    // Nobody else can have been checking, so nothing that was stored is fresh.
+    if (!store.shared) state.#sight.expireAll(clock.nowMs());
+    return state;
+  }
+
+  apply(changes: Changes): void {
+    const removedIds = changes.reset ? this.#forgetAllBut(changes) : changes.removedIds;
+    const subjects = [
+      ...removedIds.map((id) => ({ before: this.subjects.set(id, undefined), after: undefined })),
+      ...changes.subjects.map((after) => ({ before: this.subjects.set(after.id, after), after })),
+    ];
+    for (const { before, after } of subjects) {
+      if (before?.kind === 'CLUSTER' && !after)
+        this.#labelsOfRemoved.set(before.name, before.labels);
+    }
+    this.#sight.apply(changes);
+    this.#stampHoldsUntilMs = 0;
+    this.log.append(changes.log, changes.headSeq);
+    const sightOf = changes.sights.map(({ clusterName }) => clusterName);
+    if (subjects.length + sightOf.length > 0) this.#changed.emit({ subjects, sightOf });
+  }
+
+  #forgetAllBut({ subjects }: Changes): string[] {
+    this.#sight.sights.clear();
+    this.#sight.heartbeats.clear();
+    const ids = this.subjects.ids();
+    const kept = new Set(ids.length > 0 ? subjects.map(({ id }) => id) : []);
+    return ids.filter((id) => !kept.has(id));
+  }
+
+  /** Changes with each commit, each expiring heartbeat and each step back of the clock. */
+  stamp(): number {
+    const nowMs = this.#clock.nowMs();
+    if (nowMs >= this.#stampHoldsUntilMs || nowMs < this.#stampedAtMs) {
+      this.#stamp++;
+      this.#stampHoldsUntilMs = this.#sight.nextExpiryMs(nowMs);
+      this.#scopeFreshness = new WeakMap();
+    }
+    this.#stampedAtMs = nowMs;
+    return this.#stamp;
+  }
+
+  get(id: string): Subject | undefined {
+    return this.subjects.get(id);
+  }
+
+  ofKind<Kind extends SubjectKind>(kind: Kind): readonly SubjectOf<Kind>[] {
+    return this.subjects.ofKind(kind);
+  }
+
+  inCluster(clusterName: string): Iterable<Subject> {
+    return this.subjects.inCluster(clusterName);
+  }
+
+  labelsOfCluster(name: string): Labels | undefined {
+    return this.get(clusterId(name))?.labels ?? this.#labelsOfRemoved.peek(name);
+  }
+
+  select({ selector, clusterSelector }: ScopeSelection): SubjectOf<'WORKLOAD'>[] {
+    const workloads = this.subjects.select(parseSelector(selector));
+    if (!clusterSelector) return workloads;
+    const clusters = parseSelector(clusterSelector);
+    return workloads.filter(({ clusterName }) =>
+      matchesSelector(clusters, this.labelsOfCluster(clusterName) ?? {}),
+    );
+  }
+
+  selectIn(clusterName: string, selector: Selector): SubjectOf<'WORKLOAD'>[] {
+    return this.subjects
+      .ofKindIn('WORKLOAD', clusterName)
+      .filter(({ labels }) => matchesSelector(selector, labels));
+  }
+
+  sightOf(clusterName: string): Sight | undefined {
+    return this.#sight.sights.get(clusterName);
+  }
+
+  heartbeatOf(clusterName: string): Heartbeat | undefined {
+    return this.#sight.heartbeats.get(clusterName);
+  }
+
+  lossOf(clusterName: string, topic: string): Loss | undefined {
+    return this.#sight.lossOf(clusterName, topic, this.#clock.nowMs());
+  }
+
+  observedAtMs(clusterName: string, topic: string): number | undefined {
+    return this.#sight.observedAtMs(clusterName, topic);
+  }
+
+  /** Why the subject is stale at the given time. Undefined when it is fresh. */
+  lossOver(subject: Subject, nowMs: number): Loss | undefined {
+    const loss = this.#sight.lossOf(subject.clusterName ?? WHOLE_FLEET, subject.topic, nowMs);
+    return loss ?? this.#ofMembers(subject, nowMs)?.loss;
+  }
+
+  statusOf(subject: Subject, nowMs: number): HealthStatus {
+    return this.lossOver(subject, nowMs) ? 'UNKNOWN' : subject.verdict.status;
+  }
+
+  healthOf(subject: Subject): Health {
+    return this.healthWithin(subject, subject.verdict, subject.sinceMs);
+  }
+
+  /** The health that a verdict has when it rests on the same evidence as `subject`. */
+  healthWithin(subject: Subject, verdict: Verdict, sinceMs: number): Health {
+    const nowMs = this.#clock.nowMs();
+    const loss = this.lossOver(subject, nowMs);
+    const failuresMs = verdict === subject.verdict ? subject.recentFailuresMs : undefined;
+    const { status, reason, message, progressing, causes, causeCount } = loss
+      ? staleVerdict(loss)
+      : verdict;
+    return {
+      status,
+      lastKnownStatus: verdict.status,
+      reason,
+      message,
+      progressing,
+      causes,
+      causeCount: causeCount ?? causes.length,
+      rule: verdict.rule,
+      evidence: subject.evidence,
+      sinceMs: loss && verdict.status !== 'UNKNOWN' ? Math.max(loss.sinceMs, sinceMs) : sinceMs,
+      observedAtMs:
+        this.#ofMembers(subject, nowMs)?.observedAtMs ??
+        this.#sight.observedAtMs(subject.clusterName ?? WHOLE_FLEET, subject.topic),
+      stale: loss !== undefined,
+      flapping: nowMs - (failuresMs?.at(-FLAP_FAILURES) ?? -Infinity) < FLAP_WINDOW_MS,
+    };
+  }
+
+  /**
+   * A scope that spans clusters is as old as its oldest member. It is stale from the moment that a
+   * member is until its verdict has been reached again with that member as UNKNOWN.
+   */
+  #ofMembers(scope: Subject, nowMs: number): Freshness | undefined {
+    if (scope.kind !== 'HEALTH_SCOPE' || !scope.selection) return undefined;
+    this.stamp();
+    let freshness = this.#scopeFreshness.get(scope);
+    if (!freshness) {
+      const losses: Loss[] = [];
+      let oldestMs = Infinity;
+      for (const { clusterName, topic } of this.select(scope.selection)) {
+        const loss = this.#sight.lossOf(clusterName, topic, nowMs);
+        if (loss) losses.push(loss);
+        oldestMs = Math.min(oldestMs, this.#sight.observedAtMs(clusterName, topic) ?? Infinity);
+      }
+      const [first] = losses.length > (scope.staleMembers ?? 0) ? losses : [];
+      freshness = {
+        loss: first && { ...first, message: 'Some of its members are out of sight' },
+        observedAtMs: oldestMs === Infinity ? undefined : oldestMs,
+      };
+      this.#scopeFreshness.set(scope, freshness);
+    }
+    return freshness;
+  }
+}
+
+function staleVerdict({ reason, message }: Loss): Verdict {
+  const cause = { status: 'UNKNOWN', reason, message } as const;
+  return { ...cause, progressing: false, causes: [cause] };
+}

@@ -1,0 +1,131 @@
+import { labelOf, matchesSelector, type Selector } from '../model/selector.ts';
+import { WHOLE_FLEET } from '../model/sight.ts';
+import type { Subject, SubjectKind, SubjectOf } from '../model/subject.ts';
+import { compareText } from '../model/text.ts';
+
+type Workload = SubjectOf<'WORKLOAD'>;
+
+/** What a subject is sorted and paged by. */
+export function nameKeyOf({ clusterName, namespace, name, id }: Subject): string[] {
+  return [clusterName ?? WHOLE_FLEET, namespace ?? '', name, id];
+}
+
+export function byName(a: Subject, b: Subject): number {
+  return (
+    compareText(a.clusterName ?? WHOLE_FLEET, b.clusterName ?? WHOLE_FLEET) ||
+    compareText(a.namespace ?? '', b.namespace ?? '') ||
+    compareText(a.name, b.name) ||
+    compareText(a.id, b.id)
+  );
+}
+
+interface Shelf {
+  subjects: Map<string, Subject>;
+  sorted: Map<SubjectKind, readonly Subject[]>;
+}
+
+/** Every subject, findable by id, cluster, kind and label. Orders are made when first asked for. */
+export class SubjectTable {
+  readonly #byId = new Map<string, Subject>();
+  readonly #shelves = new Map<string, Shelf>();
+  readonly #sorted = new Map<SubjectKind, readonly Subject[]>();
+  /** Label key, then value. Only the keys that scopes select by are indexed. */
+  readonly #byLabel = new Map<string, Map<string, Set<Workload>>>();
+
+  get(id: string): Subject | undefined {
+    return this.#byId.get(id);
+  }
+
+  ids(): string[] {
+    return [...this.#byId.keys()];
+  }
+
+  inCluster(clusterName: string): Iterable<Subject> {
+    return this.#shelves.get(clusterName)?.subjects.values() ?? [];
+  }
+
+  /** Replaces or removes a subject, and returns the one that was there. */
+  set(id: string, after: Subject | undefined): Subject | undefined {
+    const before = this.#byId.get(id);
+    const subject = after ?? before;
+    if (!subject) return undefined;
+    const clusterName = subject.clusterName ?? WHOLE_FLEET;
+    const shelf: Shelf = this.#shelves.get(clusterName) ?? {
+      subjects: new Map(),
+      sorted: new Map(),
+    };
+    for (const map of [this.#byId, shelf.subjects]) {
+      if (after) map.set(id, after);
+      else map.delete(id);
+    }
+    if (shelf.subjects.size > 0) this.#shelves.set(clusterName, shelf);
+    else this.#shelves.delete(clusterName);
+    shelf.sorted.delete(subject.kind);
+    this.#sorted.delete(subject.kind);
+    for (const [key, byValue] of this.#byLabel) {
+      if (before?.kind === 'WORKLOAD') unfile(byValue, key, before);
+      if (after?.kind === 'WORKLOAD') file(byValue, key, after);
+    }
+    return before;
+  }
+
+  ofKind<Kind extends SubjectKind>(kind: Kind): readonly SubjectOf<Kind>[];
+  ofKind(kind: SubjectKind): readonly Subject[] {
+    let sorted = this.#sorted.get(kind);
+    if (!sorted) {
+      sorted = [...this.#shelves.keys()].sort().flatMap((name) => this.ofKindIn(kind, name));
+      this.#sorted.set(kind, sorted);
+    }
+    return sorted;
+  }
+
+  ofKindIn<Kind extends SubjectKind>(kind: Kind, clusterName: string): readonly SubjectOf<Kind>[];
+  ofKindIn(kind: SubjectKind, clusterName: string): readonly Subject[] {
+    const shelf = this.#shelves.get(clusterName);
+    if (!shelf) return [];
+    let sorted = shelf.sorted.get(kind);
+    if (!sorted) {
+      sorted = [...shelf.subjects.values()].filter((subject) => subject.kind === kind).sort(byName);
+      shelf.sorted.set(kind, sorted);
+    }
+    return sorted;
+  }
+
+  /** The workloads that match, in no order. It indexes a key of the selector if none is yet. */
+  select(selector: Selector): Workload[] {
+    const first = selector.find(({ operator }) => operator === 'In');
+    let candidates = this.candidatesFor(selector);
+    if (!candidates && first) {
+      const byValue = new Map<string, Set<Workload>>();
+      for (const workload of this.ofKind('WORKLOAD')) file(byValue, first.key, workload);
+      this.#byLabel.set(first.key, byValue);
+      candidates = this.candidatesFor(selector);
+    }
+    return (candidates ?? this.ofKind('WORKLOAD')).filter(({ labels }) =>
+      matchesSelector(selector, labels),
+    );
+  }
+
+  /** A superset of the workloads that match, in no order. Undefined when no index helps. */
+  candidatesFor(selector: Selector): Workload[] | undefined {
+    for (const { key, operator, values } of selector) {
+      const byValue = this.#byLabel.get(key);
+      if (byValue && operator === 'In') {
+        return [...new Set(values)].flatMap((value) => Array.from(byValue.get(value) ?? []));
+      }
+    }
+    return undefined;
+  }
+}
+
+function file(byValue: Map<string, Set<Workload>>, key: string, workload: Workload): void {
+  const value = labelOf(workload.labels, key);
+  if (value !== undefined) byValue.set(value, (byValue.get(value) ?? new Set()).add(workload));
+}
+
+function unfile(byValue: Map<string, Set<Workload>>, key: string, workload: Workload): void {
+  const value = labelOf(workload.labels, key);
+  const filed = value === undefined ? undefined : byValue.get(value);
+  filed?.delete(workload);
+  if (value !== undefined && filed?.size === 0) byValue.delete(value);
+}

@@ -1,0 +1,249 @@
+import type { Grant } from '../model/grants.ts';
+import { workloadId } from '../model/ids.ts';
+import type { LogEntry } from '../model/log.ts';
+import { familyOf, NODES_TOPIC, PROBE_TOPIC, REACH_TOPIC, UNCONFIRMED } from '../model/sight.ts';
+import { membersOf, objectOfWorkload, SUBJECT_KINDS } from '../model/subject.ts';
+import type { Gap, Subject, SubjectKind, SubjectOf } from '../model/subject.ts';
+import { compareText } from '../model/text.ts';
+import type { Health, HealthStatus } from '../model/verdict.ts';
+import type { Clock } from '../runtime/clock.ts';
+import type { Store } from '../store/store.ts';
+import { accessOf, type Access } from './access.ts';
+import { openEventStream } from './event-stream.ts';
+import { findSubjects, logTestsOf } from './filters.ts';
+import type { CountedPage, FleetEvent, FleetView, HistoryRequest, Incident } from './fleet.ts';
+import type { MemberHealth, PageRequest, SubjectFilter, TransitionFilter } from './fleet.ts';
+import { groupIncidents } from './incidents.ts';
+import { cursorOf, readHistory } from './log-reader.ts';
+import { compareKeys, countStatuses, pageOf, positionKey, type Listing } from './paging.ts';
+import { recheckFor, type RecheckDesk } from './recheck.ts';
+import { reaches, redactSubject, redactTransition } from './redact.ts';
+import type { FleetState } from './state.ts';
+import { byName, nameKeyOf } from './subject-table.ts';
+import { readTimeline } from './timeline.ts';
+
+const INCIDENT_STATUSES: readonly HealthStatus[] = ['UNHEALTHY', 'DEGRADED', 'UNKNOWN'];
+const OUT_OF_SIGHT = 'Its cluster, or its kind there, is out of sight';
+
+export interface FleetParts extends RecheckDesk {
+  state: FleetState;
+  store: Store;
+  retentionMs: number;
+  clock: Clock;
+}
+
+/** What callers with equal grants share. */
+export interface Clearance {
+  key: string;
+  read: Access;
+  recheck: Access;
+  events: WeakMap<LogEntry, FleetEvent>;
+}
+
+export function clearanceOf(key: string, grants: readonly Grant[], state: FleetState): Clearance {
+  const labelsOf = (name: string) => state.labelsOfCluster(name);
+  return {
+    key,
+    read: accessOf(grants, 'read', labelsOf),
+    recheck: accessOf(grants, 'recheck', labelsOf),
+    events: new WeakMap(),
+  };
+}
+
+export class CallerView implements FleetView {
+  readonly grantsKey: string;
+  readonly #parts: FleetParts;
+  readonly #state: FleetState;
+  readonly #clearance: Clearance;
+  readonly #read: Access;
+  readonly #callerName: string;
+
+  constructor(parts: FleetParts, clearance: Clearance, callerName: string) {
+    this.grantsKey = clearance.key;
+    this.#parts = parts;
+    this.#state = parts.state;
+    this.#clearance = clearance;
+    this.#read = clearance.read;
+    this.#callerName = callerName;
+  }
+
+  subject(id: string): Subject | undefined {
+    const subject = this.#state.get(id);
+    return subject && reaches(this.#read, subject) ? redactSubject(this.#read, subject) : undefined;
+  }
+
+  list<Kind extends SubjectKind>(
+    kinds: readonly Kind[],
+    filter: SubjectFilter,
+    page: PageRequest,
+  ): CountedPage<SubjectOf<Kind>>;
+  list(kinds: readonly SubjectKind[], filter: SubjectFilter, page: PageRequest) {
+    return this.#pageOfSubjects(this.#find(kinds, filter), nameKeyOf, page);
+  }
+
+  pageOf(subjects: readonly Subject[], page: PageRequest): CountedPage<Subject> {
+    return this.#pageOfSubjects(subjects, positionKey, page);
+  }
+
+  health(subject: Subject): Health {
+    const current = this.subject(subject.id) ?? subject;
+    return this.#redactLoss(current, this.#state.healthOf(current));
+  }
+
+  members(given: Subject, page: PageRequest): CountedPage<MemberHealth> {
+    const subject = this.subject(given.id) ?? given;
+    if (subject.kind === 'HEALTH_SCOPE' && subject.selection) {
+      const workloads = this.#state
+        .select(subject.selection)
+        .filter((workload) => reaches(this.#read, workload))
+        .sort(byName);
+      const found = this.#pageOfSubjects<SubjectOf<'WORKLOAD'>>(workloads, nameKeyOf, page);
+      const nodes = found.nodes.map((workload) => ({
+        object: objectOfWorkload(workload),
+        health: this.health(workload),
+      }));
+      return { ...found, nodes };
+    }
+    const items = membersOf(subject)
+      .map(({ verdict, sinceMs = subject.sinceMs, ...member }) => ({
+        ...member,
+        health: this.#redactLoss(subject, this.#state.healthWithin(subject, verdict, sinceMs)),
+      }))
+      .sort((a, b) => compareKeys(memberKeyOf(a), memberKeyOf(b)));
+    const statusOf = ({ health }: MemberHealth) => health.status;
+    return pageOf({ items, keyOf: memberKeyOf, statusOf, logCursor: this.logCursor() }, page);
+  }
+
+  capacity({ capacity, name, sinceMs }: SubjectOf<'CLUSTER'>) {
+    if (!capacity) return undefined;
+    const observedAtMs =
+      capacity.observedAtMs ?? this.#state.observedAtMs(name, NODES_TOPIC) ?? sinceMs;
+    return { ...capacity, observedAtMs };
+  }
+
+  gaps({ gaps = [], name }: SubjectOf<'CLUSTER'>): Gap[] {
+    const lost = Object.entries(this.#state.sightOf(name)?.topics ?? {}).flatMap(
+      ([topic, loss]) => {
+        if (!loss || loss.reason === UNCONFIRMED || topic === PROBE_TOPIC) return [];
+        return { what: gapNameOf(topic), reason: loss.reason, message: loss.message };
+      },
+    );
+    return [...gaps, ...lost].sort((a, b) => compareText(a.what, b.what));
+  }
+
+  addonSummaries(filter: SubjectFilter) {
+    const nowMs = this.#parts.clock.nowMs();
+    const statuses = new Map<string, HealthStatus[]>();
+    for (const addon of this.#find(['ADDON'], filter)) {
+      const ofName = statuses.get(addon.name) ?? [];
+      statuses.set(addon.name, ofName);
+      ofName.push(this.#state.statusOf(addon, nowMs));
+    }
+    return Array.from(statuses, ([name, ofName]) => ({ name, counts: countStatuses(ofName) })).sort(
+      (a, b) => compareText(a.name, b.name),
+    );
+  }
+
+  incidents(filter: SubjectFilter, page: PageRequest) {
+    const status = INCIDENT_STATUSES.filter((one) => filter.status?.includes(one) ?? true);
+    const failures = this.#find(SUBJECT_KINDS, { ...filter, status }).map((found) => ({
+      subject: redactSubject(this.#read, found),
+      health: this.health(found),
+    }));
+    const items = groupIncidents(failures, this.#state);
+    const logCursor = this.logCursor();
+    return pageOf<Incident>(
+      { items, keyOf: positionKey, statusOf: (item) => item.status, logCursor },
+      page,
+    );
+  }
+
+  timeline(given: Subject, windowMs: number) {
+    const { store, retentionMs, clock } = this.#parts;
+    const subject = this.subject(given.id) ?? given;
+    return readTimeline(store, {
+      subject,
+      health: this.health(subject),
+      windowMs,
+      retentionMs,
+      nowMs: clock.nowMs(),
+      visible: (transition) => reaches(this.#read, transition),
+    });
+  }
+
+  async history(filter: TransitionFilter, page: HistoryRequest) {
+    const tests = logTestsOf(this.#state, filter);
+    return readHistory(this.#parts.store, filter, page, (entry) =>
+      tests.transition(entry) ? redactTransition(this.#read, entry) : undefined,
+    );
+  }
+
+  logCursor(): string {
+    return cursorOf(this.#parts.store, this.#state.log.headSeq);
+  }
+
+  async events(filter: TransitionFilter, after?: string) {
+    const { store, clock } = this.#parts;
+    const tests = logTestsOf(this.#state, filter);
+    const eventOf = (entry: LogEntry) => {
+      const wanted =
+        entry.type === 'transition'
+          ? tests.transition(entry) && reaches(this.#read, entry)
+          : tests.freshness(entry) && this.#read.touches(entry.clusterName);
+      return wanted ? this.#eventOf(entry) : undefined;
+    };
+    return openEventStream({ store, clock, tail: this.#state.log, eventOf }, after);
+  }
+
+  recheck(subjects: readonly Subject[], waitMs: number) {
+    const caller = { name: this.#callerName, access: this.#clearance.recheck };
+    return recheckFor(this.#parts, caller, subjects, waitMs);
+  }
+
+  #eventOf(entry: LogEntry): FleetEvent {
+    let event = this.#clearance.events.get(entry);
+    if (!event) {
+      const cursor = cursorOf(this.#parts.store, entry.seq);
+      event =
+        entry.type === 'transition'
+          ? { cursor, transition: redactTransition(this.#read, entry) }
+          : { cursor, freshness: entry };
+      this.#clearance.events.set(entry, event);
+    }
+    return event;
+  }
+
+  #find(kinds: readonly SubjectKind[], filter: SubjectFilter): Subject[] {
+    const visible = (subject: Subject) => reaches(this.#read, subject);
+    return findSubjects(this.#state, kinds, filter, visible, this.#parts.clock.nowMs());
+  }
+
+  #pageOfSubjects<S extends Subject>(
+    items: readonly S[],
+    keyOf: Listing<S>['keyOf'],
+    request: PageRequest,
+  ): CountedPage<S> {
+    const nowMs = this.#parts.clock.nowMs();
+    const statusOf = (subject: S) => this.#state.statusOf(subject, nowMs);
+    const page = pageOf({ items, keyOf, statusOf, logCursor: this.logCursor() }, request);
+    if (this.#read.everything) return page;
+    return { ...page, nodes: page.nodes.map((subject) => redactSubject(this.#read, subject)) };
+  }
+
+  /** Why sight was lost is told in the cluster's terms, which a namespace's tenant may not see. */
+  #redactLoss({ clusterName }: Subject, health: Health): Health {
+    if (!health.stale || clusterName === undefined || this.#read.covers(clusterName)) return health;
+    const causes = health.causes.map((cause) => ({ ...cause, message: OUT_OF_SIGHT }));
+    return { ...health, message: OUT_OF_SIGHT, causes };
+  }
+}
+
+function memberKeyOf({ object }: MemberHealth): string[] {
+  return [object.clusterName, object.namespace ?? '', object.name, workloadId(object)];
+}
+
+/** Only a workload topic is shown whole: the rest of another's name can be a hidden cluster's. */
+function gapNameOf(topic: string): string {
+  if (topic === REACH_TOPIC) return 'cluster';
+  return familyOf(topic) === 'workloads' ? topic : familyOf(topic);
+}
