@@ -1,0 +1,41 @@
+import { connect, endpointKey, openCluster, type Endpoint } from '../kube/index.ts';
+import type { KubeCluster } from '../kube/types.ts';
+import type { Connections, DirectWay, Services } from './platform.ts';
+
+export function createConnections(): Connections {
+  const open = new Map<string, { kube: KubeCluster; users: number }>();
+  return {
+    open(way) {
+      const shared = open.get(way.key) ?? { kube: way.open(), users: 0 };
+      open.set(way.key, shared);
+      shared.users++;
+      let closed = false;
+      const { client, watches, catalog } = shared.kube;
+      function close(): void {
+        if (closed) return;
+        closed = true;
+        if (--shared.users > 0) return;
+        open.delete(way.key);
+        shared.kube.close();
+      }
+      return { client, watches, catalog, close };
+    },
+  };
+}
+
+/** Each cluster has a connection of its own, even where two have the same endpoint. */
+export function wayTo(
+  clusterName: string,
+  endpoint: Endpoint,
+  { settings, logger: parent, meter }: Pick<Services, 'settings' | 'logger' | 'meter'>,
+): DirectWay {
+  return {
+    type: 'direct',
+    key: `${clusterName}\n${endpointKey(endpoint)}`,
+    open() {
+      const logger = parent.child({ cluster: clusterName });
+      const { credentialTimeoutMs } = settings;
+      return openCluster(connect(endpoint, { credentialTimeoutMs, logger }), { logger, meter });
+    },
+  };
+}

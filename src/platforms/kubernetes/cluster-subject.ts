@@ -1,0 +1,50 @@
+import { clusterId } from '../../model/ids.ts';
+import { PROBE_TOPIC } from '../../model/sight.ts';
+import type { ClusterObservation } from '../../model/subject.ts';
+import type { Topic } from '../../model/work.ts';
+import type { ClusterContext } from '../platform.ts';
+import { settingsFor } from './cluster-settings.ts';
+
+type Parts = Partial<Omit<ClusterObservation, 'id' | 'kind' | 'name' | 'clusterName' | 'labels'>>;
+
+/** A cluster's own subject, whose parts are found by different checks at different times. */
+export class ClusterSubject {
+  readonly topic: Topic;
+  readonly #cluster: Pick<ClusterContext, 'name' | 'directory' | 'settings'>;
+  readonly #parts: Parts = {};
+
+  constructor(cluster: Pick<ClusterContext, 'name' | 'directory' | 'settings' | 'ledger'>) {
+    this.#cluster = cluster;
+    this.topic = cluster.ledger.topic(PROBE_TOPIC);
+    const stored = cluster.ledger.current(clusterId(cluster.name));
+    // The last inventory stands until a new one is read: a failed read is not an empty result.
+    if (stored?.kind === 'CLUSTER') {
+      const { kubernetesVersion, apis, capacity } = stored;
+      this.#parts = { kubernetesVersion, apis, capacity };
+    }
+  }
+
+  get parts(): Readonly<Parts> {
+    return this.#parts;
+  }
+
+  /** Reports the subject, as soon as it has a verdict. */
+  update(parts: Parts = {}): void {
+    const { name, directory, settings } = this.#cluster;
+    const { verdict, evidence = 'PROBED' } = Object.assign(this.#parts, parts);
+    const spec = directory.specs().get(name);
+    if (!verdict || !spec) return;
+    this.topic.put({
+      ...this.#parts,
+      id: clusterId(name),
+      kind: 'CLUSTER',
+      name,
+      clusterName: name,
+      labels: { ...spec.labels, ...settingsFor(name, settings.clusters).labels },
+      source: spec.source,
+      hubName: spec.hubName,
+      verdict,
+      evidence,
+    });
+  }
+}

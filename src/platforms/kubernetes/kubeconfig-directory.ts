@@ -1,0 +1,31 @@
+import type { KubeconfigWatch } from '../../kube/index.ts';
+import { wayTo } from '../connections.ts';
+import type { ClusterDirectory, ClusterSpec, Services } from '../platform.ts';
+
+/** One cluster for each context. Closing it closes the watch. */
+export function kubeconfigDirectory(
+  kubeconfig: KubeconfigWatch,
+  services: Services,
+): ClusterDirectory {
+  let specs = read();
+  kubeconfig.onChange(() => (specs = read()));
+
+  function read(): Map<string, ClusterSpec> {
+    return new Map(
+      kubeconfig.contexts().map((context): [string, ClusterSpec] => {
+        const { name } = context;
+        const way = context.problem
+          ? ({ type: 'broken', problem: context.problem } as const)
+          : wayTo(name, context.endpoint, services);
+        return [name, { name, source: 'KUBECONFIG', labels: {}, way }];
+      }),
+    );
+  }
+
+  return {
+    specs: () => specs,
+    hasLeft: () => kubeconfig.complete,
+    onChange: (listener) => kubeconfig.onChange(listener),
+    close: () => kubeconfig.close(),
+  };
+}

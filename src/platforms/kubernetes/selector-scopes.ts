@@ -1,0 +1,252 @@
+import { rollUp, type Part } from '../../health/roll-up.ts';
+import { clusterId, selectorScopeId } from '../../model/ids.ts';
+import { sameJson } from '../../model/json.ts';
+import { isLabelValue, labelOf, matchesSelector, parseSelector } from '../../model/selector.ts';
+import type { ScopeDefinition } from '../../model/settings.ts';
+import { EXPIRED, familyOf, PROBE_TOPIC, UNCONFIRMED, WHOLE_FLEET } from '../../model/sight.ts';
+import type { Loss } from '../../model/sight.ts';
+import { objectOfWorkload, placesOf } from '../../model/subject.ts';
+import type { Labels, ScopeSelection, Subject } from '../../model/subject.ts';
+import { compareText } from '../../model/text.ts';
+import { verdictOf } from '../../model/verdict.ts';
+import { SCOPES_UNIT } from '../../model/work.ts';
+import type { ClusterLedger, IndexChange, RunningUnit, Topic, Unit } from '../../model/work.ts';
+import { sleep } from '../../runtime/waiting.ts';
+import type { ClusterDirectory, Services } from '../platform.ts';
+import { evidenceLifeMs } from './probe-loop.ts';
+
+/** For this long after a start, scopes wait for clusters that nobody has looked at yet. */
+const START_UP_MS = 30_000;
+const WAITING_RETRY_MS = 250;
+/** Scopes take about this share of the process's time at most, however much is changing. */
+const BUSY_SHARE = 0.2;
+const SLICE_MS = 10;
+
+interface Scope {
+  name: string;
+  labels: Labels;
+  selection: ScopeSelection;
+  /** Named in the configuration, so it exists even when it matches nothing. */
+  configured: boolean;
+}
+
+/** The scopes that span clusters. They are judged from committed workloads, whoever checks those. */
+export function selectorScopesUnit(directory: ClusterDirectory, services: Services): Unit {
+  return {
+    name: SCOPES_UNIT,
+    start: (ledger) => new ScopeKeeper(ledger.cluster(WHOLE_FLEET), directory, services),
+  };
+}
+
+/** Which scopes a workload with these labels may be in. The first definition of a name wins. */
+function scopeFinder(definitions: readonly ScopeDefinition[]) {
+  const named = definitions.flatMap((one) => {
+    if (!('name' in one)) return [];
+    const selection = { selector: one.selector, clusterSelector: one.clusterSelector };
+    const scope: Scope = { name: one.name, labels: {}, selection, configured: true };
+    return { scope, selector: parseSelector(one.selector) };
+  });
+  const groups = definitions.filter((one) => 'groupBy' in one);
+  const taken = new Set(named.map(({ scope }) => scope.name));
+  return {
+    named: named.map(({ scope }) => scope),
+    scopesOf(labels: Labels): Scope[] {
+      const scopes = named
+        .filter((one) => matchesSelector(one.selector, labels))
+        .map((one) => one.scope);
+      for (const { groupBy, clusterSelector } of groups) {
+        const value = labelOf(labels, groupBy);
+        const name = `${groupBy}=${value}`;
+        if (!value || !isLabelValue(value) || taken.has(name)) continue;
+        const selection = { selector: name, clusterSelector };
+        scopes.push({ name, labels: { [groupBy]: value }, selection, configured: false });
+      }
+      return scopes.toReversed();
+    },
+  };
+}
+
+class ScopeKeeper implements RunningUnit {
+  readonly #ledger: ClusterLedger;
+  readonly #topic: Topic;
+  readonly #directory: ClusterDirectory;
+  readonly #services: Services;
+  readonly #finder: ReturnType<typeof scopeFinder>;
+  readonly #stopped = new AbortController();
+  readonly #startedMs: number;
+  readonly #scopes = new Map<string, Scope>();
+  readonly #due = new Set<string>();
+  #nap = new AbortController();
+  #fleetSettled = false;
+
+  constructor(ledger: ClusterLedger, directory: ClusterDirectory, services: Services) {
+    const { index, settings, clock } = services;
+    this.#ledger = ledger;
+    this.#topic = ledger.topic(PROBE_TOPIC);
+    this.#directory = directory;
+    this.#services = services;
+    this.#finder = scopeFinder(settings.scopes);
+    this.#startedMs = clock.elapsedMs();
+    this.#stopped.signal.addEventListener(
+      'abort',
+      index.onChange((change) => this.#changed(change)),
+    );
+    this.#markAll();
+    void this.#run();
+  }
+
+  recheck(subjects: readonly Subject[]): Promise<void> {
+    for (const { name } of subjects) this.#judge(name);
+    this.#beat();
+    return Promise.resolve();
+  }
+
+  stop(): void {
+    this.#stopped.abort();
+    this.#nap.abort();
+  }
+
+  #mark(scopes: readonly Scope[]): void {
+    for (const scope of scopes) {
+      this.#scopes.set(scope.name, scope);
+      this.#due.add(scope.name);
+    }
+  }
+
+  #markAll(): void {
+    this.#mark(this.#finder.named);
+    for (const { labels } of this.#services.index.ofKind('WORKLOAD')) {
+      this.#mark(this.#finder.scopesOf(labels));
+    }
+  }
+
+  #changed({ subjects, sightOf }: IndexChange): void {
+    const clusters = new Set(sightOf);
+    for (const { before, after } of subjects) {
+      if (after?.kind === 'CLUSTER' && !sameJson(before?.labels, after.labels))
+        clusters.add(after.name);
+      if (before?.kind === 'WORKLOAD') this.#mark(this.#finder.scopesOf(before.labels));
+      if (after?.kind === 'WORKLOAD') this.#mark(this.#finder.scopesOf(after.labels));
+    }
+    for (const name of clusters) {
+      for (const { kind, labels } of this.#services.index.inCluster(name)) {
+        if (kind === 'WORKLOAD') this.#mark(this.#finder.scopesOf(labels));
+      }
+    }
+    if (this.#due.size > 0) this.#nap.abort();
+  }
+
+  async #run(): Promise<void> {
+    const { clock, settings } = this.#services;
+    const { signal } = this.#stopped;
+    let confirmed = false;
+    while (!signal.aborted) {
+      this.#nap = new AbortController();
+      const waiting = await this.#judgeDue();
+      if (!confirmed) this.#topic.confirm([...this.#scopes.keys()].map(selectorScopeId));
+      confirmed = true;
+      this.#beat();
+      await sleep(waiting ? WAITING_RETRY_MS : settings.probe.intervalMs, this.#nap.signal);
+      this.#markExpired(clock.nowMs());
+    }
+  }
+
+  /** Returns whether some scope is waiting for its clusters. */
+  async #judgeDue(): Promise<boolean> {
+    const { clock } = this.#services;
+    const names = [...this.#due];
+    let waiting = false;
+    let sliceStartMs = clock.elapsedMs();
+    for (const name of names) {
+      this.#due.delete(name);
+      if (!this.#judge(name)) {
+        this.#due.add(name);
+        waiting = true;
+      }
+      const spentMs = clock.elapsedMs() - sliceStartMs;
+      if (spentMs < SLICE_MS) continue;
+      this.#beat();
+      await sleep(spentMs / BUSY_SHARE - spentMs, this.#stopped.signal);
+      if (this.#stopped.signal.aborted) break;
+      sliceStartMs = clock.elapsedMs();
+    }
+    return waiting;
+  }
+
+  /** A heartbeat whose owner has died expires without a commit, so nothing announces it. */
+  #markExpired(nowMs: number): void {
+    const { index } = this.#services;
+    const lapsed = index
+      .ofKind('CLUSTER')
+      .map(({ name }) => name)
+      .filter((name) => index.sightOf(name)?.topics[PROBE_TOPIC] === null)
+      .filter((name) => (index.heartbeatOf(name)?.expiresAtMs ?? Infinity) <= nowMs);
+    if (lapsed.length > 0) this.#changed({ subjects: [], sightOf: lapsed });
+  }
+
+  #beat(): void {
+    const { clock, settings } = this.#services;
+    this.#ledger.beat(clock.nowMs(), clock.nowMs() + evidenceLifeMs(settings.probe));
+  }
+
+  /** Returns false when it has to wait for clusters that have neither synced nor failed. */
+  #judge(name: string): boolean {
+    const { index } = this.#services;
+    const scope = this.#scopes.get(name);
+    if (!scope) return true;
+    const id = selectorScopeId(name);
+    if (!this.#ledger.current(id) && !this.#hasFleetSettled()) return false;
+    const members = index.select(scope.selection);
+    if (members.length === 0 && !scope.configured) {
+      this.#scopes.delete(name);
+      this.#topic.remove(id);
+      return true;
+    }
+    const losses = members.map(({ clusterName, topic }) => index.lossOf(clusterName, topic));
+    if (losses.some((loss) => loss && this.#isAwaited(loss))) return false;
+    const parts = members
+      .map((member, at): Part & { id: string } => {
+        const loss = losses[at];
+        const message = `It is out of sight in ${member.clusterName}`;
+        const verdict = loss
+          ? verdictOf('UNKNOWN', { reason: loss.reason, message })
+          : member.verdict;
+        return { id: member.id, object: objectOfWorkload(member), verdict };
+      })
+      .sort((a, b) => compareText(a.id, b.id));
+    const message = `No workload matches ${scope.selection.selector}`;
+    this.#topic.put({
+      id,
+      kind: 'HEALTH_SCOPE',
+      name,
+      labels: scope.labels,
+      selection: scope.selection,
+      places: placesOf(members),
+      staleMembers: losses.filter(Boolean).length,
+      evidence: members.some(({ evidence }) => evidence === 'REPORTED') ? 'REPORTED' : 'WATCHED',
+      verdict: rollUp(parts, 'workload') ?? verdictOf('UNKNOWN', { reason: 'NoMembers', message }),
+    });
+    return true;
+  }
+
+  #isStarting(): boolean {
+    return this.#services.clock.elapsedMs() - this.#startedMs < START_UP_MS;
+  }
+
+  #isAwaited({ reason }: Loss): boolean {
+    return reason === UNCONFIRMED || (reason === EXPIRED.reason && this.#isStarting());
+  }
+
+  /** A new scope must not turn green on the first clusters to answer while others are still read. */
+  #hasFleetSettled(): boolean {
+    const { index } = this.#services;
+    const hasSettled = (name: string) =>
+      index.get(clusterId(name)) !== undefined &&
+      Object.keys(index.sightOf(name)?.topics ?? {})
+        .filter((topic) => familyOf(topic) === 'workloads')
+        .every((topic) => index.lossOf(name, topic)?.reason !== UNCONFIRMED);
+    this.#fleetSettled ||=
+      !this.#isStarting() || [...this.#directory.specs().keys()].every(hasSettled);
+    return this.#fleetSettled;
+  }
+}

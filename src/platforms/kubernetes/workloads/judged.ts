@@ -1,0 +1,42 @@
+import { asObject, asString, asStringMap, type JsonObject } from '../../../model/json.ts';
+import type { Judge, Judgement } from '../../../model/judge.ts';
+import type { Labels } from '../../../model/subject.ts';
+import { isFine } from '../../../model/verdict.ts';
+import { podFinderOf, type PodFinder } from './pod-finder.ts';
+
+/** All that is kept of a watched workload. */
+export interface Judged {
+  uid: string | undefined;
+  name: string;
+  namespace: string | undefined;
+  labels: Labels;
+  judgement: Judgement;
+  /** Only while the verdict needs explaining. */
+  podFinder?: PodFinder;
+  /** Only while time alone can change the verdict. */
+  object?: JsonObject;
+}
+
+export function judgeWorkload(
+  judge: Judge,
+  object: JsonObject,
+  live: { nowMs: number; hasStatus: boolean },
+  previous: Judged | undefined,
+): Judged {
+  const metadata = asObject(object.metadata);
+  const uid = asString(metadata.uid);
+  const memory = previous?.uid === uid ? previous?.judgement.memory : undefined;
+  const judgement = judge(object, { ...live, memory });
+  const judged: Judged = {
+    uid,
+    name: asString(metadata.name) ?? '',
+    namespace: asString(metadata.namespace),
+    labels: asStringMap(metadata.labels),
+    judgement,
+  };
+  if (!isFine(judgement.status)) judged.podFinder = podFinderOf(object);
+  if (judgement.rejudgeAtMs !== undefined) {
+    judged.object = { ...object, metadata: { ...metadata, managedFields: undefined } };
+  }
+  return judged;
+}
