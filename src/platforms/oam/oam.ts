@@ -1,0 +1,3 @@
+import type { Platform } from '../platform.ts';
+
+export const oamPlatform: Platform = { family: 'healthscopes', check: () => undefined };
