@@ -15,6 +15,13 @@ export interface Read {
   metadataOnly: boolean;
 }
 
+export interface List {
+  kind: string;
+  apiVersion: string;
+  metadata: object;
+  items: object[];
+}
+
 type Filter = (object: KubeObject) => boolean;
 
 export function filterOf({ kind, namespace, query }: Read): Filter {
@@ -68,7 +75,7 @@ export function getObject(store: ObjectStore, read: Read, name: string): object 
 }
 
 /** Every page of one list shows the version at which the first was read. */
-export function listObjects(store: ObjectStore, read: Read): object {
+export function listObjects(store: ObjectStore, read: Read): List {
   const { version, afterKey } = positionOf(read.query.get('continue'), store);
   const rest = store
     .list(read.kind, version)

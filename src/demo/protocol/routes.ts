@@ -1,12 +1,13 @@
 /** Answers one request as a read-only kube-apiserver would. */
 
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
+import { pipeline } from 'node:stream';
 import { messageOf } from '../../model/errors.ts';
 import { hexOf } from '../hash.ts';
 import type { ApiServer, RequestCounts } from './api-server.ts';
 import { AGGREGATED_TYPE, aggregatedDiscovery, legacyResources, legacyRoot } from './discovery.ts';
 import { apiVersionOf, KINDS } from './kinds.ts';
-import { getObject, listObjects, type Read } from './reads.ts';
+import { getObject, listObjects, type List, type Read } from './reads.ts';
 import { StatusError } from './status-error.ts';
 import { serveWatch } from './watch.ts';
 
@@ -21,6 +22,7 @@ interface Route {
   answer(): void;
 }
 
+const PIECE_LENGTH = 32 * 1024;
 const CHECKS = ['ping', 'log', 'etcd', 'etcd-readiness', 'informer-sync', 'shutdown'];
 const GROUP_VERSION_PATH = /^\/(?:api\/(v1)|apis\/([^/]+\/[^/]+))(?:\/(.+))?$/;
 const RESOURCE_PATH = /^(?:namespaces\/([^/]+)\/(?!status$))?([^/]+)(?:\/([^/]+)(?:\/status)?)?$/;
@@ -79,7 +81,7 @@ function readRoute({ server, response }: Exchange, read: Read, name: string | un
       if (server.mode === 'notReady') throw new StatusError(500, 'etcdserver: request timed out');
       if (name !== undefined) sendJson(response, getObject(server.store, read, name));
       else if (watches) serveWatch(server, read, response);
-      else sendJson(response, listObjects(server.store, read));
+      else sendList(response, listObjects(server.store, read));
     },
   };
 }
@@ -117,4 +119,23 @@ function sendRootDiscovery({ server, request, response }: Exchange, root: string
 
 function sendJson(response: Http2ServerResponse, body: object, status = 200): void {
   response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+}
+
+/** In pieces, because a TLS connection keeps a buffer as large as its largest write. */
+function sendList(response: Http2ServerResponse, list: List): void {
+  response.writeHead(200, { 'content-type': 'application/json' });
+  // It fails only when the client has gone.
+  pipeline(piecesOf(list), response, () => {});
+}
+
+function* piecesOf({ items, ...head }: List): Generator<string> {
+  let piece = `${JSON.stringify(head).slice(0, -1)},"items":[`;
+  for (const [index, item] of items.entries()) {
+    if (piece.length > PIECE_LENGTH) {
+      yield piece;
+      piece = '';
+    }
+    piece += `${index === 0 ? '' : ','}${JSON.stringify(item)}`;
+  }
+  yield `${piece}]}`;
 }
