@@ -1,12 +1,12 @@
 import { Option } from 'commander';
 import type { Command } from 'commander';
 import { loadSettings } from '../config/index.ts';
-import { isFine } from '../health/finding.ts';
 import { createJudge } from '../health/judge.ts';
 import { FleetpulseError } from '../model/errors.ts';
 import { asObject, asString } from '../model/json.ts';
 import type { JsonObject } from '../model/json.ts';
 import type { Judge } from '../model/judge.ts';
+import { isFine } from '../model/verdict.ts';
 import { MAX_INPUT_MIB, MAX_YAML_MIB, readObjects } from './judge-input.ts';
 import { addSettingsFlags } from './settings-flags.ts';
 import { formatJson, formatTable, wantsColor } from './terminal.ts';

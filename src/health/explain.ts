@@ -1,9 +1,9 @@
 import { asObject, asObjects, asTimeMs } from '../model/json.ts';
 import type { JsonObject } from '../model/json.ts';
 import { compareText, countOf, truncate } from '../model/text.ts';
-import { MAX_MESSAGE_LENGTH, worstFirst } from '../model/verdict.ts';
+import { isFine, MAX_MESSAGE_LENGTH, worstFirst } from '../model/verdict.ts';
 import type { Cause, HealthStatus, ObjectRef, Verdict } from '../model/verdict.ts';
-import { boundCauses, finding, isFailure, isFine } from './finding.ts';
+import { boundCauses, finding, isFailure } from './finding.ts';
 import type { Finding } from './finding.ts';
 import { createdAtMs } from './lifecycle.ts';
 import { isReady, podFailure, podFaults, runsToCompletion } from './pod-faults.ts';

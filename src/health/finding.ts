@@ -1,5 +1,5 @@
 import { truncate } from '../model/text.ts';
-import { MAX_CAUSES, MAX_MESSAGE_LENGTH } from '../model/verdict.ts';
+import { isFine, MAX_CAUSES, MAX_MESSAGE_LENGTH } from '../model/verdict.ts';
 import type { Cause, HealthStatus, Verdict } from '../model/verdict.ts';
 import { capitalize } from './resource.ts';
 import type { Condition, Memory, Resource } from './resource.ts';
@@ -104,10 +104,6 @@ export function conclude(findings: readonly Finding[]): Conclusion | undefined {
 export function boundCauses(causes: readonly Cause[]): Pick<Verdict, 'causes' | 'causeCount'> {
   if (causes.length <= MAX_CAUSES) return { causes };
   return { causes: causes.slice(0, MAX_CAUSES), causeCount: causes.length };
-}
-
-export function isFine(status: HealthStatus): boolean {
-  return status === 'HEALTHY' || status === 'SUSPENDED';
 }
 
 export function isFailure(status: HealthStatus): boolean {

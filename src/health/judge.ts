@@ -1,6 +1,6 @@
 import { messageOf } from '../model/errors.ts';
 import { isObject } from '../model/json.ts';
-import type { Judge, Judgement, UserRule } from '../model/judge.ts';
+import type { Judge, Judgement, LiveContext, UserRule } from '../model/judge.ts';
 import { verdictOf } from '../model/verdict.ts';
 import { conclude, finding, isFailure } from './finding.ts';
 import type { Check, Finding, KindRule } from './finding.ts';
@@ -9,7 +9,7 @@ import { ruleForKind } from './kinds/index.ts';
 import { isStatusless } from './kinds/statusless.ts';
 import { awaiting, deletion, outdated, untilAbandoned } from './lifecycle.ts';
 import { asGeneration, parseResource } from './resource.ts';
-import type { Live, Resource } from './resource.ts';
+import type { Resource } from './resource.ts';
 import { compileUserRule } from './user-rules.ts';
 
 interface Reading {
@@ -29,7 +29,7 @@ export function createJudge(rules: readonly UserRule[]): Judge {
     rules.map((rule) => [`${rule.apiVersion}/${rule.kind}`, compileUserRule(rule)]),
   );
 
-  function judge(object: unknown, live?: Live): Judgement {
+  function judge(object: unknown, live?: LiveContext): Judgement {
     try {
       const resource = parseResource(object, live);
       const { rule, basis, findings } = read(resource, userRules);

@@ -4,9 +4,7 @@ import type { LiveContext } from '../model/judge.ts';
 import { compareText } from '../model/text.ts';
 
 /** What one judgement of an object hands to the next, for what a snapshot cannot show. */
-export type Memory = Readonly<Record<string, number>>;
-
-export type Live = LiveContext & { memory?: Memory };
+export type Memory = NonNullable<LiveContext['memory']>;
 
 export interface Condition {
   type: string;
@@ -31,10 +29,10 @@ export interface Resource {
   status: JsonObject;
   generation: number | undefined;
   conditions: readonly Condition[];
-  live: Live | undefined;
+  live: LiveContext | undefined;
 }
 
-export function parseResource(value: unknown, live?: Live): Resource {
+export function parseResource(value: unknown, live?: LiveContext): Resource {
   const object = asObject(value);
   const apiVersion = textOf(object.apiVersion);
   const metadata = asObject(object.metadata);
