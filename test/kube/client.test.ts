@@ -115,10 +115,7 @@ describe('answers from a mock server', () => {
   });
 
   it('keeps a session on which only one request was slow', async () => {
-    const mock = await startMock(
-      'h2',
-      ({ url }, response) => void (url === '/w' && response.write('\n')),
-    );
+    const mock = await startMock('h2', ({ url }, response) => url === '/w' && response.write('\n'));
     const client = clientOf(mock.endpoint);
     const lost = vi.fn();
     client.onDisconnect(lost);
