@@ -2,9 +2,9 @@
 
 import { asObject, asObjects } from '../model/json.ts';
 import type { JsonObject } from '../model/json.ts';
-import { HEALTH_STATUSES } from '../model/verdict.ts';
+import { isFailing, HEALTH_STATUSES } from '../model/verdict.ts';
 import type { HealthStatus } from '../model/verdict.ts';
-import { finding, fromCondition, isFailure, reasonCode } from './finding.ts';
+import { finding, fromCondition, reasonCode } from './finding.ts';
 import type { Check, Finding } from './finding.ts';
 import { awaiting, byDeadline, outdated, READY_WAIT_MS } from './lifecycle.ts';
 import { parseConditions, textOf } from './resource.ts';
@@ -153,7 +153,7 @@ export function each(name: string, check: Check): Check {
     return parts
       .flat()
       .map((found) =>
-        someWork && isFailure(found.status) ? { ...found, status: 'DEGRADED' } : found,
+        someWork && isFailing(found.status) ? { ...found, status: 'DEGRADED' } : found,
       );
   };
 }

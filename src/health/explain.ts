@@ -1,9 +1,9 @@
 import { asObject, asObjects, asTimeMs } from '../model/json.ts';
 import type { JsonObject } from '../model/json.ts';
 import { compareText, countOf, truncate } from '../model/text.ts';
-import { isFine, MAX_MESSAGE_LENGTH, worstFirst } from '../model/verdict.ts';
+import { isFailing, isFine, MAX_MESSAGE_LENGTH, worstFirst } from '../model/verdict.ts';
 import type { Cause, HealthStatus, ObjectRef, Verdict } from '../model/verdict.ts';
-import { boundCauses, finding, isFailure } from './finding.ts';
+import { boundCauses, finding } from './finding.ts';
 import type { Finding } from './finding.ts';
 import { createdAtMs } from './lifecycle.ts';
 import { isReady, podFailure, podFaults, runsToCompletion } from './pod-faults.ts';
@@ -122,7 +122,7 @@ function podClues(pod: Resource, warnings: readonly Warning[], clusterName: stri
   return (faults.length > 0 ? faults : lesserFaults(pod, own)).map((fault) => ({
     ...fault,
     object,
-    decisive: isFailure(fault.status) && pod.status.phase !== 'Failed',
+    decisive: isFailing(fault.status) && pod.status.phase !== 'Failed',
   }));
 }
 

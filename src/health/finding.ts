@@ -106,10 +106,6 @@ export function boundCauses(causes: readonly Cause[]): Pick<Verdict, 'causes' | 
   return { causes: causes.slice(0, MAX_CAUSES), causeCount: causes.length };
 }
 
-export function isFailure(status: HealthStatus): boolean {
-  return status === 'UNHEALTHY' || status === 'DEGRADED';
-}
-
 function causeOf({ status, reason, message, image }: Finding): Cause {
   return {
     status,

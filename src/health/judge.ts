@@ -1,8 +1,8 @@
 import { messageOf } from '../model/errors.ts';
 import { isObject } from '../model/json.ts';
 import type { Judge, Judgement, LiveContext, UserRule } from '../model/judge.ts';
-import { verdictOf } from '../model/verdict.ts';
-import { conclude, finding, isFailure } from './finding.ts';
+import { isFailing, verdictOf } from '../model/verdict.ts';
+import { conclude, finding } from './finding.ts';
 import type { Check, Finding, KindRule } from './finding.ts';
 import { genericRule } from './generic/index.ts';
 import { ruleForKind } from './kinds/index.ts';
@@ -88,7 +88,7 @@ function apply(rule: KindRule, resource: Resource): Finding[] {
   if (deleting.length === 0) return findings;
   // A failure may be what holds the deletion up.
   const failures = findings.filter(
-    ({ status, reason }) => isFailure(status) && !/Delet(ing|ed)|Terminating/.test(reason),
+    ({ status, reason }) => isFailing(status) && !/Delet(ing|ed)|Terminating/.test(reason),
   );
   return rule.failsAsItEnds ? deleting : [...failures, ...deleting];
 }
@@ -104,7 +104,7 @@ function readPresent(rule: KindRule, resource: Resource): Finding[] {
   const failuresAreCurrent =
     rule.generation === 'onSuccess' ||
     resource.conditions.some((one) => one.observedGeneration === (resource.generation ?? 0));
-  return [...findings.filter(({ status }) => failuresAreCurrent && isFailure(status)), ...stale];
+  return [...findings.filter(({ status }) => failuresAreCurrent && isFailing(status)), ...stale];
 }
 
 function staleness(rule: KindRule, resource: Resource): Finding[] {

@@ -1,8 +1,8 @@
 /** Reads conditions of any API by the conventions that most of them follow. */
 
+import { isFailing } from '../../model/verdict.ts';
 import type { HealthStatus } from '../../model/verdict.ts';
 import { readCondition } from '../checks.ts';
-import { isFailure } from '../finding.ts';
 import type { Finding } from '../finding.ts';
 import type { Condition, Resource } from '../resource.ts';
 import { senseOf, wordsOf } from './vocabulary.ts';
@@ -87,7 +87,7 @@ function goal(condition: Condition, context: Context, known: boolean): HealthSta
   const part = status === 'False' && PART.test(wordsOf(condition.type));
   const partial = part ? shortOfGoal(condition, context, true) : meaning;
   if (partial === undefined || partial === 'SUSPENDED') return undefined;
-  return isFailure(partial) ? 'DEGRADED' : partial;
+  return isFailing(partial) ? 'DEGRADED' : partial;
 }
 
 /** Whether a goal that is not met has failed or is still to come. `vital`: it cannot be ignored. */

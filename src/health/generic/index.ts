@@ -1,7 +1,8 @@
 import { asObject, asObjects, isObject } from '../../model/json.ts';
 import type { JsonObject } from '../../model/json.ts';
+import { isFailing } from '../../model/verdict.ts';
 import { first, partOf, pausedBy } from '../checks.ts';
-import { finding, isFailure } from '../finding.ts';
+import { finding } from '../finding.ts';
 import type { Finding, KindRule } from '../finding.ts';
 import { awaiting } from '../lifecycle.ts';
 import type { Resource } from '../resource.ts';
@@ -54,7 +55,7 @@ function read(resource: Resource): Finding[] {
   return [
     ...whole,
     ...parts.flatMap((one): Finding[] => {
-      if (isFailure(one.status)) return [{ ...one, status: 'DEGRADED' }];
+      if (isFailing(one.status)) return [{ ...one, status: 'DEGRADED' }];
       return one.reason === 'Pending' ? [one] : [];
     }),
   ];

@@ -1,6 +1,7 @@
 /** Flux, Flagger, Argo, Crossplane and the Operator Lifecycle Manager. */
 
 import { asNumber, asObject, asObjects } from '../../model/json.ts';
+import { isFailing } from '../../model/verdict.ts';
 import {
   all,
   field,
@@ -14,7 +15,7 @@ import {
   when,
   within,
 } from '../checks.ts';
-import { finding, isFailure, reasonCode } from '../finding.ts';
+import { finding, reasonCode } from '../finding.ts';
 import type { Finding, KindRule, KindRules } from '../finding.ts';
 import { awaiting, outdated } from '../lifecycle.ts';
 import { PROGRESS_DEADLINE_MS, readReplicas, tally } from '../replicas.ts';
@@ -205,7 +206,7 @@ function rollout(resource: Resource): Finding[] {
   if (stale.length > 0) return stale;
   const serves = counter(status.availableReplicas) > 0;
   return [...rolloutFailure(resource), ...rolloutState(resource)].map((found) =>
-    isFailure(found.status) && !serves ? { ...found, status: 'UNHEALTHY' } : found,
+    isFailing(found.status) && !serves ? { ...found, status: 'UNHEALTHY' } : found,
   );
 }
 

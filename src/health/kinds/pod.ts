@@ -1,4 +1,5 @@
-import { finding, isFailure } from '../finding.ts';
+import { isFailing } from '../../model/verdict.ts';
+import { finding } from '../finding.ts';
 import type { Finding } from '../finding.ts';
 import { byDeadline, createdAtMs } from '../lifecycle.ts';
 import { isReady, podFailure, podFaults, runsToCompletion } from '../pod-faults.ts';
@@ -13,14 +14,14 @@ export function pod(resource: Resource): Finding[] {
     case 'Succeeded':
       return [finding('HEALTHY', 'Completed', 'Every container has finished successfully')];
     case 'Failed':
-      return textOf(reason) === '' && faults.some(({ status }) => isFailure(status))
+      return textOf(reason) === '' && faults.some(({ status }) => isFailing(status))
         ? faults
         : [podFailure(resource), ...faults];
     case 'Unknown':
       return [finding('UNKNOWN', 'NodeUnreachable', 'Its node does not report on it')];
     case 'Pending':
     case 'Running':
-      return faults.some(({ status }) => isFailure(status)) ? faults : alive(resource, faults);
+      return faults.some(({ status }) => isFailing(status)) ? faults : alive(resource, faults);
     default:
       return [];
   }
