@@ -31,7 +31,8 @@ function escapeSegment(segment: string): string {
 }
 
 export function objectKey(namespace: string | undefined, name: string): string {
-  return namespace ? `${namespace}/${name}` : name;
+  // Joined into one flat string: a concatenation costs an extra node for each cached object.
+  return namespace ? [namespace, name].join('/') : name;
 }
 
 export function splitKey(key: string): { namespace?: string; name: string } {

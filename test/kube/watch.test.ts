@@ -31,7 +31,15 @@ async function startScript(protocol = 'h2') {
     watch.write('\n');
     return watch;
   }
-  return { ...mock, cluster: clusterOf(mock.endpoint), next, answerList, openWatch };
+  const meter = { watchRestarted: vi.fn() };
+  return {
+    ...mock,
+    meter,
+    cluster: clusterOf(mock.endpoint, { meter }),
+    next,
+    answerList,
+    openWatch,
+  };
 }
 
 async function startLive(protocol = 'h2', view = VALUES) {
@@ -46,9 +54,9 @@ async function startLive(protocol = 'h2', view = VALUES) {
 
 describe('a watch of a mock server', () => {
   it.each([
-    ['h2', 75_000],
-    ['https', 23_000],
-  ])('reopens a silent %s stream from where it was', async (protocol, silenceMs) => {
+    ['h2', 75_000, []],
+    ['https', 23_000, ['silent']],
+  ])('reopens a silent %s stream from where it was', async (protocol, silenceMs, restarts) => {
     const script = await startScript(protocol);
     const { told } = record(script.cluster, {});
     await script.answerList(list(10, item('a', 5)));
@@ -64,6 +72,7 @@ describe('a watch of a mock server', () => {
     expect(reopened.query.resourceVersion).toBe('10');
     reopened.write(line('MODIFIED', item('a', 11)));
     await expect.poll(() => told).toEqual(['n/a=v5', 'live', 'n/a=v11']);
+    expect(script.meter.watchRestarted.mock.calls.flat()).toEqual(restarts);
   });
 
   it('resumes from a bookmark, and reads a character split between chunks', async () => {

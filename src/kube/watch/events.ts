@@ -11,7 +11,8 @@ const OPEN_TIMEOUT_MS = 15_000;
 
 /**
  * How long the server is asked to keep a watch, and how long it may say nothing. On HTTP/2 a PING
- * guards the link and a bookmark comes each minute. HTTP/1.1 has only the watch's own end.
+ * guards the link, and a bookmark comes each minute if the server's cache has moved on. HTTP/1.1
+ * has only the watch's own end.
  */
 const HTTP2_TIMING = { lifeMs: 480_000, silenceMs: 75_000 };
 const HTTP1_TIMING = { lifeMs: 16_000, silenceMs: 23_000 };

@@ -154,7 +154,8 @@ export class Reflector {
       throw new KubeError('RequestFailed', message);
     }
     if (status === 410) this.#position = undefined;
-    if (failure === undefined) return;
+    // On HTTP/2, where the link is known to be alive, silence is usually just a quiet kind.
+    if (failure === undefined || (silent && this.#client.multiplexed)) return;
     this.#observers.meter.watchRestarted(status === 410 ? 'expired' : silent ? 'silent' : 'broken');
   }
 
