@@ -20,8 +20,8 @@ export function createRechecker(store: Store, index: FleetIndex, local: LocalRec
     await store.catchUp();
     // A request can arrive with the lease itself, a moment before the unit is started.
     for (let tries = 0; tries < START_TRIES; tries++) {
-      const check = local(unit, subjectIds);
-      if (check) return check;
+      const here = local(unit, subjectIds);
+      if (here) return here;
       await sleep(START_POLL_MS);
     }
     return false;
