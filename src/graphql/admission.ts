@@ -36,9 +36,8 @@ interface Plan {
 
 export interface Operation {
   plan: Plan;
-  /** As the client sent them. */
+  /** Coerced, with their defaults. */
   variables: JsonObject;
-  coercedVariables: JsonObject;
 }
 
 export interface Refusal {
@@ -82,8 +81,7 @@ export function createAdmission(schema: GraphQLSchema, limits: Limits): Admit {
     return (
       overLimit('COST_LIMIT_EXCEEDED', 'cost', cost, limits.cost) ?? {
         plan,
-        variables,
-        coercedVariables: values.coerced,
+        variables: values.coerced,
       }
     );
   };

@@ -81,9 +81,9 @@ export function costOf(
     if (!isListType(getNullableType(field.type))) return 1;
     const representations = argument(field, node, 'representations');
     if (Array.isArray(representations)) return representations.length;
-    // Most verdicts have no cause, so causes count at a fifth of what is asked for.
+    // Most verdicts have no cause, so causes count at a tenth of what is asked for.
     const first = asNumber(argument(field, node, 'first'));
-    if (first !== undefined) return Math.ceil(clamp(first, MAX_CAUSES) / 5);
+    if (first !== undefined) return Math.ceil(clamp(first, MAX_CAUSES) / 10);
     return LIST_LENGTHS.get(field.name) ?? SHORT_LIST_LENGTH;
   }
 

@@ -1,9 +1,18 @@
-import { execute, TypeInfo, getNamedType, isAbstractType, visit, visitWithTypeInfo } from 'graphql';
+import {
+  execute,
+  TypeInfo,
+  getNamedType,
+  isAbstractType,
+  parseType,
+  visit,
+  visitWithTypeInfo,
+} from 'graphql';
 import type { DocumentNode, ExecutionResult, GraphQLSchema } from 'graphql';
 import { compileQuery, isCompiledQuery } from 'graphql-jit';
 import type { JsonObject } from '../model/json.ts';
 import type { Context } from './context.ts';
 
+/** Takes variables that are already coerced. */
 export type Executor = (
   root: unknown,
   context: Context,
@@ -16,8 +25,8 @@ const MAX_COMPILED_FIELDS = 1500;
 const TYPES_PER_ABSTRACT_TYPE = 5;
 
 /**
- * graphql-jit gets `@skip` and `@include` wrong in a fragment that is spread twice, and writes
- * results into ordinary objects, where the key `__proto__` is special.
+ * Leaves out what graphql-jit may treat differently from graphql-js: `@skip` and `@include`, the
+ * alias `__proto__`, and an object literal that is a custom scalar or sets a field with a default.
  */
 function suitsCompiler(schema: GraphQLSchema, document: DocumentNode, fields: number): boolean {
   const types = new TypeInfo(schema);
@@ -32,6 +41,9 @@ function suitsCompiler(schema: GraphQLSchema, document: DocumentNode, fields: nu
       Name({ value }) {
         if (value === '__proto__') suits = false;
       },
+      ObjectField() {
+        if (!types.getInputType() || types.getDefaultValue() !== undefined) suits = false;
+      },
       Field() {
         if (isAbstractType(getNamedType(types.getType()))) hasAbstractField = true;
       },
@@ -41,13 +53,25 @@ function suitsCompiler(schema: GraphQLSchema, document: DocumentNode, fields: nu
   return suits && fields * (hasAbstractField ? TYPES_PER_ABSTRACT_TYPE : 1) <= MAX_COMPILED_FIELDS;
 }
 
+/**
+ * Declares each variable as the scalar that takes any value, so that none is coerced a second time.
+ * graphql-jit's own coercion refuses an input object that leaves out a non-null field with a default.
+ */
+function withOpaqueVariables(document: DocumentNode): DocumentNode {
+  const type = parseType('_Any');
+  return visit(document, {
+    VariableDefinition: (definition) => ({ ...definition, type, defaultValue: undefined }),
+  });
+}
+
 /** Compiles a valid operation of `fields` expanded fields, or leaves it to the interpreter. */
 export function createExecutor(
   schema: GraphQLSchema,
-  document: DocumentNode,
+  source: DocumentNode,
   operationName: string | undefined,
   fields: number,
 ): Executor {
+  const document = withOpaqueVariables(source);
   if (suitsCompiler(schema, document, fields)) {
     // Resolvers are typed, so strings, numbers and enums need no second check on their way out.
     const compiled = compileQuery(schema, document, operationName, {

@@ -57,11 +57,7 @@ export function createRenderers(
 }
 
 /** The cursor and the filter choose events but do not shape them, so they are left out. */
-function groupKey(
-  { plan, coercedVariables }: Operation,
-  caller: Caller,
-  grantsKey: string,
-): string {
+function groupKey({ plan, variables }: Operation, caller: Caller, grantsKey: string): string {
   const values: unknown[] = [];
   let checksOnDemand = false;
   visit(plan.document, {
@@ -74,7 +70,7 @@ function groupKey(
     },
     Variable({ name }) {
       // An absent variable takes the argument's default, and a null one does not.
-      values.push(Object.hasOwn(coercedVariables, name.value) && [coercedVariables[name.value]]);
+      values.push(Object.hasOwn(variables, name.value) && [variables[name.value]]);
     },
   });
   // Checks are limited and logged by caller.

@@ -106,16 +106,16 @@ export function createSubscriptions(
 
 function streamArguments(
   schema: GraphQLSchema,
-  { plan, coercedVariables }: Operation,
+  { plan, variables }: Operation,
 ): SubscriptionHealthTransitionedArgs {
   const type = schema.getSubscriptionType();
   if (type) {
     const fragments = Object.fromEntries(plan.fragments);
     const { selectionSet } = plan.definition;
-    const [nodes] = collectFields(schema, fragments, coercedVariables, type, selectionSet).values();
+    const [nodes] = collectFields(schema, fragments, variables, type, selectionSet).values();
     const node = nodes?.[0];
     const field = node && type.getFields()[node.name.value];
-    if (field) return getArgumentValues(field, node, coercedVariables);
+    if (field) return getArgumentValues(field, node, variables);
   }
   throw apiError('GRAPHQL_VALIDATION_FAILED', 'A subscription must select healthTransitioned.');
 }

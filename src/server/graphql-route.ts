@@ -78,7 +78,7 @@ async function askApollo(
       method: 'POST',
       search: '',
       headers: new HeaderMap([['accept', accept]]),
-      body: { query, operationName: operationName || null, variables: operation.variables },
+      body: { query, operationName: operationName || null },
     },
     context: () => Promise.resolve({ operation, execution }),
   });
