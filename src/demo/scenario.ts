@@ -55,7 +55,7 @@ export function scenarioOf({ clusters, ocm }: SimulatedFleet, turn: number): Ste
     ...rollout(4, [...pick(staging), ...pick(prod, 5)], 'storefront'),
     ...fault([6, 44], prod, 1, 'payments', 'crashLoop'),
     ...outage([8, 42], pick(edge), 'refuse'),
-    ...fault([16, 54], prod, 1, 'blackbox-exporter', 'crashLoop'),
+    ...fault([16, 51], prod, 1, 'blackbox-exporter', 'crashLoop'),
     ...outage([20, 90], named('batch-eu-north'), 'refuse'),
     ...fault([26, 72], [...prod, ...staging], 8, 'metrics-server', 'crashLoop'),
     ...fault([34, 84], prod, 1, 'search', 'oomKilled', 1),

@@ -13,7 +13,8 @@ import { advanced, failed, initialState, mended } from './workload-state.ts';
 import type { Fault, WorkloadState } from './workload-state.ts';
 import { workloadSource } from './workloads.ts';
 
-const AGE_MS = 40 * 24 * 3_600_000;
+const HOUR_MS = 3_600_000;
+const AGE_MS = 40 * 24 * HOUR_MS;
 /** Outages are backdated, or the demo would wait minutes for unready nodes to count. */
 const NODE_OUTAGE_AGE_MS = 5 * 60_000;
 
@@ -28,6 +29,7 @@ export class SimulatedCluster implements ApiServer {
   served: readonly KindName[] = KIND_NAMES.filter((kind) => !KINDS[kind].custom);
   mode: ClusterMode = 'up';
   port: Port | undefined;
+  readonly #lastCronRunAt = timestamp(Math.floor(Date.now() / HOUR_MS) * HOUR_MS);
   readonly #salt: string;
   readonly #nodeNames: readonly string[];
   readonly #states = new Map<string, WorkloadState>();
@@ -99,9 +101,10 @@ export class SimulatedCluster implements ApiServer {
   }
 
   #workloadOf(template: Template): Workload {
+    const since = template.kind === 'CronJob' ? this.#lastCronRunAt : this.createdAt;
     return {
       template,
-      state: this.#states.get(template.name) ?? initialState(template, this.createdAt),
+      state: this.#states.get(template.name) ?? initialState(template, since),
       salt: this.#salt,
       nodeNames: this.#nodeNames,
       unreadyNodes: this.#outage.nodes,

@@ -34,7 +34,7 @@ export function podsOf(workload: Workload): Draft[] {
     const { name, namespace, uid } = identityOf(workload, replica);
     const revision =
       owner.kind === 'Job'
-        ? { 'batch.kubernetes.io/job-name': owner.name }
+        ? { 'job-name': owner.name, 'batch.kubernetes.io/job-name': owner.name }
         : { [hashLabel]: revisionHashOf(template, release) };
     return {
       metadata: {
