@@ -61,7 +61,9 @@ export function readConfigFile(path: string, namedBy: string): ConfigFile {
 
 function readText(path: string, namedBy: string): string {
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+    // YAML counts a lone CR as a line break, but the parser does not.
+    return text.replaceAll(/\r\n?/g, '\n');
   } catch (error) {
     const message = `${namedBy}: cannot read ${path}: ${messageOf(error)}`;
     throw new FleetpulseError('INVALID_CONFIG', message, { cause: error });

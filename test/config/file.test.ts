@@ -66,6 +66,7 @@ describe('the configuration file', () => {
 
   it.each([
     ['a BOM and CRLF', `\uFEFF${FULL.replaceAll('\n', '\r\n')}`],
+    ['lone CRs and a comment', `# fleet\n${FULL}`.replaceAll('\n', '\r')],
     ['comments', `# top\n${FULL.replaceAll('\n', ' # note\n')}`],
     ['empty documents', `---\n# nothing\n---\n${FULL}---\n...\n`],
     ['a YAML 1.1 directive', `%YAML 1.1\n---\n${FULL}`],
