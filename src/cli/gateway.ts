@@ -5,7 +5,6 @@ import { FleetState } from '../fleet/state.ts';
 import { createJudge } from '../health/judge.ts';
 import { watchKubeconfig } from '../kube/index.ts';
 import { FleetpulseError } from '../model/errors.ts';
-import { NO_METER } from '../model/meter.ts';
 import { hasAuthentication, type Settings } from '../model/settings.ts';
 import { createConnections } from '../platforms/connections.ts';
 import type { Services } from '../platforms/platform.ts';
@@ -13,9 +12,11 @@ import { Reconciler } from '../reconcile/reconciler.ts';
 import { systemClock } from '../runtime/clock.ts';
 import type { Logger } from '../runtime/logger.ts';
 import { VERSION } from '../runtime/package.ts';
-import { checkExposure, startServer } from '../server/server.ts';
+import { createMetrics } from '../server/metrics.ts';
+import { checkExposure, startServer, type RunningServer } from '../server/server.ts';
 import { openStore } from '../store/open.ts';
 import { assemblePlatforms } from './platforms.ts';
+import { takeReadings } from './readings.ts';
 import { reviewClients } from './review-clients.ts';
 
 export interface GatewayOptions {
@@ -46,7 +47,8 @@ export async function startGateway(options: GatewayOptions, defer: Defer): Promi
   const store = await openStore({ ...settings, logger });
   defer(() => store.close());
   const state = await FleetState.following(store, clock);
-  const meter = NO_METER;
+  const metrics = createMetrics(VERSION);
+  const { meter } = metrics;
   const connections = createConnections();
   const services: Services = { settings, judge, index: state, connections, clock, logger, meter };
   const platforms = assemblePlatforms(kubeconfig, store, services);
@@ -74,12 +76,15 @@ export async function startGateway(options: GatewayOptions, defer: Defer): Promi
     storeProblem: reconciler.storeProblem,
     regions: platforms.regions.states(),
   });
-  const server = await startServer({
+  const server: RunningServer = await startServer({
     fleet,
     gateway,
     authenticator,
     settings: settings.server,
     limits,
+    metrics: metrics.serve(() =>
+      takeReadings(state, reconciler, server.subscriberCount(), clock.nowMs()),
+    ),
     clock,
     logger,
   });

@@ -3,6 +3,7 @@ import { messageOf } from '../model/errors.ts';
 import type { Meter } from '../model/meter.ts';
 import type { Problem } from '../model/verdict.ts';
 import { createBackoff } from '../runtime/backoff.ts';
+import type { Clock } from '../runtime/clock.ts';
 import type { Logger } from '../runtime/logger.ts';
 import { sleep } from '../runtime/waiting.ts';
 import type { Store, Write } from '../store/store.ts';
@@ -13,6 +14,7 @@ const SUBJECTS_PER_COMMIT = 1000;
 
 export interface CommitterOptions {
   store: Store;
+  clock: Clock;
   logger: Logger;
   meter: Meter;
   /** The store refused a write because its lease has passed to another replica. */
@@ -27,6 +29,7 @@ export class Committer {
   readonly #closed = new AbortController();
   #number = 0;
   #running = false;
+  #batchTakenMs: number | undefined;
   /** Why the present commit keeps failing. */
   problem: Problem | undefined;
 
@@ -36,6 +39,13 @@ export class Committer {
 
   get waitingUnits(): number {
     return this.#due.size;
+  }
+
+  /** How long the commit under way has been waiting for the store. */
+  get lagMs(): number {
+    return this.#batchTakenMs === undefined
+      ? 0
+      : this.#options.clock.elapsedMs() - this.#batchTakenMs;
   }
 
   schedule(ledger: UnitLedger): void {
@@ -60,12 +70,14 @@ export class Committer {
     while (this.#due.size > 0) {
       await nextTurn();
       const batch = this.#takeBatch();
+      this.#batchTakenMs = this.#options.clock.elapsedMs();
       const fenced = await this.#commit(batch.map(({ write }) => write).filter(holdsSomething));
       for (const { ledger, waiters } of batch) {
         if (fenced.includes(ledger.lease.unit)) this.#options.onFenced(ledger);
         for (const resolve of waiters) resolve();
       }
     }
+    this.#batchTakenMs = undefined;
     this.#running = false;
   }
 

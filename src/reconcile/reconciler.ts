@@ -57,10 +57,11 @@ export class Reconciler {
   #leaseProblem: Problem | undefined;
 
   constructor(options: ReconcilerOptions) {
-    const { store, index, logger, meter } = options;
+    const { store, index, clock, logger, meter } = options;
     this.#options = options;
     this.#committer = new Committer({
       store,
+      clock,
       logger,
       meter,
       onFenced: (ledger) => {
@@ -74,6 +75,10 @@ export class Reconciler {
 
   get storeProblem(): Problem | undefined {
     return this.#committer.problem ?? this.#leaseProblem;
+  }
+
+  get commitLagMs(): number {
+    return this.#committer.lagMs;
   }
 
   get ownedUnits(): number {

@@ -1,0 +1,141 @@
+import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+import type { Meter } from '../model/meter.ts';
+import { WHOLE_FLEET } from '../model/sight.ts';
+import { SUBJECT_KINDS, type Subject } from '../model/subject.ts';
+import { HEALTH_STATUSES, type HealthStatus } from '../model/verdict.ts';
+import type { Metrics } from './routes.ts';
+
+const PREFIX = 'fleetpulse_';
+const SECONDS = [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
+
+/** What is read at each scrape. */
+export interface Readings {
+  subjects: Iterable<{ subject: Subject; status: HealthStatus; stale: boolean }>;
+  clusterAgesMs: Iterable<readonly [clusterName: string, ageMs: number]>;
+  queueDepths: Readonly<Record<string, number>>;
+  ownedUnits: number;
+  subscribers: number;
+  storeAvailable: boolean;
+  logHeadSeq: number;
+  logLagMs: number;
+}
+
+/** The only labels that grow with the fleet are cluster names. No namespace or object is named. */
+export function createMetrics(version: string): {
+  meter: Meter;
+  serve(read: () => Readings): Metrics;
+} {
+  const registry = new Registry();
+  const named = <Label extends string>(name: string, help: string, ...labelNames: Label[]) => ({
+    name: PREFIX + name,
+    help,
+    labelNames,
+    registers: [registry],
+  });
+  const gauge = <Label extends string>(name: string, help: string, ...labels: Label[]) =>
+    new Gauge(named(name, help, ...labels));
+
+  const probes = new Histogram({
+    ...named('probe_duration_seconds', 'How long probes took, by undamped result.', 'status'),
+    buckets: SECONDS,
+  });
+  const restarts = new Counter(named('watch_restarts_total', 'Watches started again.', 'reason'));
+  const failures = new Counter(
+    named('write_failures_total', 'Failed writes to the store or to Kubernetes.', 'target'),
+  );
+  const clusters = gauge(
+    'cluster_health',
+    '1 for the status that a cluster has.',
+    'cluster',
+    'status',
+  );
+  const subjects = gauge(
+    'subjects',
+    'Subjects by status. Zeros are left out.',
+    'cluster',
+    'kind',
+    'status',
+  );
+  const stale = gauge('stale_subjects', 'Stale subjects. Zeros are left out.', 'cluster', 'kind');
+  const fleet = gauge('fleet_subjects', 'Subjects of the whole fleet by status.', 'kind', 'status');
+  const ages = gauge('evidence_age_seconds', 'Age of the evidence on a cluster.', 'cluster');
+  const queues = gauge('queue_depth', 'Work that is waiting.', 'queue');
+  const owned = gauge('owned_units', 'Clusters, regions and scope sets that this replica checks.');
+  const subscribers = gauge('subscribers', 'Open subscriptions.');
+  const storeUp = gauge('store_available', '1 while the store takes commits.');
+  const head = gauge('log_head', 'Number of the newest log entry that this replica has read.');
+  const lag = gauge('log_lag_seconds', 'How long the oldest uncommitted change has waited.');
+  gauge('build_info', 'Always 1.', 'version').set({ version }, 1);
+  failures.inc({ target: 'store' }, 0);
+
+  function countSubjects(all: Readings['subjects']): void {
+    const tallies = new Map<string, Tally>();
+    for (const { subject, status, stale: isStale } of all) {
+      const { kind, clusterName: cluster = WHOLE_FLEET } = subject;
+      const key = `${kind} ${status} ${cluster}`;
+      const tally = tallies.get(key) ?? { cluster, kind, status, count: 0, stale: 0 };
+      tallies.set(key, tally);
+      tally.count++;
+      if (isStale) tally.stale++;
+    }
+    for (const kind of SUBJECT_KINDS) {
+      for (const status of HEALTH_STATUSES) fleet.set({ kind, status }, 0);
+    }
+    for (const { cluster, kind, status, count, stale: staleCount } of tallies.values()) {
+      if (kind === 'CLUSTER') {
+        for (const one of HEALTH_STATUSES)
+          clusters.set({ cluster, status: one }, Number(one === status));
+      }
+      subjects.set({ cluster, kind, status }, count);
+      fleet.inc({ kind, status }, count);
+      if (staleCount > 0) stale.set({ cluster, kind }, staleCount);
+    }
+  }
+
+  function take(readings: Readings): void {
+    for (const byCluster of [clusters, subjects, stale, ages]) byCluster.reset();
+    countSubjects(readings.subjects);
+    for (const [cluster, ageMs] of readings.clusterAgesMs) ages.set({ cluster }, ageMs / 1000);
+    for (const [queue, depth] of Object.entries(readings.queueDepths)) queues.set({ queue }, depth);
+    owned.set(readings.ownedUnits);
+    subscribers.set(readings.subscribers);
+    storeUp.set(Number(readings.storeAvailable));
+    head.set(readings.logHeadSeq);
+    lag.set(readings.logLagMs / 1000);
+  }
+
+  return {
+    meter: {
+      probed: (durationMs, status) => probes.observe({ status }, durationMs / 1000),
+      watchRestarted: (reason) => restarts.inc({ reason }),
+      writeFailed: (target) => failures.inc({ target }),
+    },
+    serve(read) {
+      collectProcessMetrics(registry);
+      return {
+        contentType: registry.contentType,
+        render() {
+          take(read());
+          return registry.metrics();
+        },
+      };
+    },
+  };
+}
+
+interface Tally {
+  cluster: string;
+  kind: Subject['kind'];
+  status: HealthStatus;
+  count: number;
+  stale: number;
+}
+
+function collectProcessMetrics(registry: Registry): void {
+  // The default of 10 ms would wake an idle gateway a hundred times a second.
+  collectDefaultMetrics({ register: registry, prefix: PREFIX, eventLoopMonitoringPrecision: 200 });
+  // Gauges named like counters, which Prometheus's own checks refuse. Each has a labelled twin.
+  for (const name of ['handles', 'requests', 'resources']) {
+    registry.removeSingleMetric(`${PREFIX}nodejs_active_${name}_total`);
+  }
+}
