@@ -1,8 +1,8 @@
 /** GraphiQL in the browser. scripts/build-graphiql.mjs bundles it. */
 
+import { createTransport } from '@graphiql/toolkit';
 import { GraphiQL } from 'graphiql';
 import 'graphiql/style.css';
-import { getOperationAST, OperationTypeNode, parse } from 'graphql';
 import { createClient } from 'graphql-ws';
 import { createElement } from 'react';
 import { createRoot } from 'react-dom/client';
@@ -21,51 +21,33 @@ globalThis.MonacoEnvironment = {
   },
 };
 
-function isSubscription({ query, operationName }) {
-  try {
-    return (
-      getOperationAST(parse(query), operationName)?.operation === OperationTypeNode.SUBSCRIPTION
-    );
-  } catch {
-    // The gateway reports the syntax error.
-    return false;
-  }
-}
+let authorization;
 
-async function post(parameters, headers) {
-  headers.set('content-type', 'application/json');
-  const body = JSON.stringify(parameters);
-  return (await fetch(endpoint, { method: 'POST', headers, body })).json();
-}
+const transport = createTransport({
+  url: endpoint,
+  supportedMethods: ['POST'],
+  enableIncrementalDelivery: false,
+  subscriptionClient: {
+    iterate: (parameters) =>
+      createClient({
+        url: endpoint.replace(/^http/, 'ws'),
+        connectionParams: { authorization },
+        // A retry would start again from the first cursor, and show events twice or skip them.
+        retryAttempts: 0,
+      }).iterate(parameters),
+  },
+});
 
-function subscribe(parameters, headers) {
-  const client = createClient({
-    url: endpoint.replace(/^http/, 'ws'),
-    connectionParams: { authorization: headers.get('authorization') ?? undefined },
-    // A retry would start again from the first cursor, and show events twice or skip them.
-    retryAttempts: 0,
-  });
-  return {
-    subscribe({ next, error, complete }) {
-      const fail = (failure) =>
-        error(
-          failure instanceof CloseEvent
-            ? new Error(`The connection was closed: ${failure.reason || failure.code}`)
-            : failure,
-        );
-      return { unsubscribe: client.subscribe(parameters, { next, complete, error: fail }) };
-    },
-  };
-}
-
-function fetcher(parameters, options) {
-  const headers = new Headers(options?.headers);
-  return isSubscription(parameters) ? subscribe(parameters, headers) : post(parameters, headers);
-}
+// The transport gives subscriptions no headers, so the token is taken from each request here.
+const { send } = transport;
+transport.send = (request) => {
+  authorization = new Headers(request.headers).get('authorization') ?? undefined;
+  return send(request);
+};
 
 const defaultTabs = [overview, incidents, transitions, recheck, history].map((query) => ({
   query,
 }));
 createRoot(document.getElementById('graphiql')).render(
-  createElement(GraphiQL, { fetcher, defaultTabs }),
+  createElement(GraphiQL, { transport, defaultTabs }),
 );

@@ -1,0 +1,186 @@
+/**
+ * The real server, authenticator, read model, reconciler and store, in this process. In place of
+ * clusters, a test feeds in subjects, and live checks are recorded instead of made.
+ */
+
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pino } from 'pino';
+import { onTestFinished } from 'vitest';
+import { createAuthenticator } from '../../src/auth/authenticator.ts';
+import { loadSettings } from '../../src/config/index.ts';
+import { createFleet } from '../../src/fleet/create-fleet.ts';
+import { FleetState } from '../../src/fleet/state.ts';
+import { ANYONE } from '../../src/model/grants.ts';
+import { addonId, clusterId, workloadId } from '../../src/model/ids.ts';
+import { NO_METER } from '../../src/model/meter.ts';
+import { PROBE_TOPIC, REACH_TOPIC } from '../../src/model/sight.ts';
+import { verdictOf } from '../../src/model/verdict.ts';
+import { Reconciler } from '../../src/reconcile/reconciler.ts';
+import { systemClock as clock } from '../../src/runtime/clock.ts';
+import { unlessAborted } from '../../src/runtime/waiting.ts';
+import { startServer } from '../../src/server/server.ts';
+import { openStore } from '../../src/store/open.ts';
+import { connectTo } from '../support/gateway.ts';
+import { temporaryDirectory } from '../support/paths.ts';
+
+const DEFAULTS = loadSettings({ flags: {}, env: {} });
+const HOUR_MS = 3_600_000;
+
+export const LOOPBACK = { ...DEFAULTS.server, port: 0 };
+
+export const verdict = (status, message = 'As a test says') =>
+  verdictOf(status, { reason: 'Tested', message });
+
+function observation(kind, id, clusterName, name, status, message?) {
+  const evidence = kind === 'CLUSTER' ? 'PROBED' : 'WATCHED';
+  return { kind, id, clusterName, name, labels: {}, evidence, verdict: verdict(status, message) };
+}
+
+export const cluster = (name, status = 'HEALTHY') => ({
+  ...observation('CLUSTER', clusterId(name), name, name, status),
+  source: 'KUBECONFIG',
+});
+
+export const addon = (clusterName, name, status = 'HEALTHY') =>
+  observation('ADDON', addonId(clusterName, name), clusterName, name, status);
+
+export function workload(clusterName, namespace, name, status = 'HEALTHY', message?) {
+  const apiVersion = 'apps/v1';
+  const id = workloadId({ clusterName, apiVersion, kind: 'Deployment', namespace, name });
+  const common = observation('WORKLOAD', id, clusterName, name, status, message);
+  return { ...common, namespace, apiVersion, objectKind: 'Deployment' };
+}
+
+async function startFleet(limits, logger) {
+  const store = await openStore({ dataDir: temporaryDirectory('data'), logger });
+  const state = await FleetState.following(store, clock);
+  let ledger;
+  const unit = {
+    name: 'test',
+    start: (given) => ((ledger = given), { recheck: async () => {}, stop() {} }),
+  };
+  const source = { units: () => [unit], onChange: () => () => {} };
+  const { probe, retentionMs } = DEFAULTS;
+  const parts = { store, retentionMs, clock, logger };
+  const reconciler = new Reconciler({ ...parts, index: state, source, probe, meter: NO_METER });
+  await reconciler.start();
+
+  const checks: { name: string }[][] = [];
+  let onCheck = async () => {};
+  const rechecker = {
+    recheck(subjects, signal) {
+      checks.push(subjects);
+      return unlessAborted(
+        onCheck().then(() => true),
+        signal,
+        false,
+      );
+    },
+  };
+  return {
+    index: state,
+    fleet: createFleet({ ...parts, state, rechecker, limits }),
+    /** The batches that were asked for, in order. */
+    checks,
+    onCheck: (action) => void (onCheck = action),
+    /** Commits the subjects, and brings their clusters into sight. */
+    async put(...observations) {
+      for (const each of observations) {
+        const book = ledger.cluster(each.clusterName ?? '');
+        const topic = each.kind === 'CLUSTER' ? PROBE_TOPIC : 'subjects';
+        book.topic(topic).put(each);
+        for (const name of [PROBE_TOPIC, REACH_TOPIC, topic]) book.topic(name).confirm();
+        book.beat(clock.nowMs(), clock.nowMs() + HOUR_MS);
+      }
+      await ledger.committed();
+    },
+    async loseSightOf(clusterName) {
+      const problem = { reason: 'ClusterNotReachable', message: `${clusterName} is silent` };
+      ledger.cluster(clusterName).topic(REACH_TOPIC).lose(problem);
+      await ledger.committed();
+    },
+    pruneLog: () => store.prune(clock.nowMs() + HOUR_MS),
+    async close() {
+      await reconciler.close();
+      await store.close();
+    },
+  };
+}
+
+/** Each name is its own token. Its grants are given as differences from a grant of everything. */
+async function authenticatorFor(tokens, index, logger) {
+  const directory = temporaryDirectory('tokens');
+  const entries = Object.entries<object>(tokens).map(([name, differences]) => {
+    const tokenFile = join(directory, name);
+    writeFileSync(tokenFile, name);
+    const grants = [differences].flat().map((each) => ({ ...ANYONE.grants[0], ...each }));
+    return { name, tokenFile, grants };
+  });
+  const settings = { ...DEFAULTS.auth, tokens: entries };
+  const clientFor = () => undefined;
+  return {
+    authenticator: await createAuthenticator({ settings, clientFor, index, clock, logger }),
+    withdraw: (name) => rmSync(join(directory, name)),
+  };
+}
+
+/** `patchView` and `patchFleet` replace methods, to count calls or to make them fail. */
+function patched(fleet, { patchFleet, patchView }) {
+  function viewFor(caller) {
+    const view = fleet.viewFor(caller);
+    return Object.assign(fleet.viewFor(caller), patchView(view));
+  }
+  return { ...fleet, ...(patchView && { viewFor }), ...patchFleet };
+}
+
+export async function serve({ tokens = {}, patchFleet, patchView, ...options } = {}) {
+  const logs: Record<string, unknown>[] = [];
+  const logger = pino({}, { write: (line) => void logs.push(JSON.parse(line)) });
+  const limits = { ...DEFAULTS.limits, ...options.limits };
+  const { fleet, index, ...feed } = await startFleet(limits, logger);
+  const { authenticator, withdraw } = await authenticatorFor(tokens, index, logger);
+  const state = {
+    id: 'test',
+    version: '0.0.0',
+    simulated: false,
+    storeProblem: undefined,
+    regions: [],
+  };
+  const services = {
+    fleet: patched(fleet, { patchFleet, patchView }),
+    gateway: () => state,
+    clock,
+    logger,
+  };
+  const settings = { ...LOOPBACK, ...options.settings };
+  const closeParts = () => (authenticator.close(), feed.close());
+  const server = await startServer({
+    authenticator,
+    ...services,
+    ...options,
+    settings,
+    limits,
+  }).catch(async (error) => {
+    await closeParts();
+    throw error;
+  });
+  return {
+    ...feed,
+    ...server,
+    ...connectTo(server.url),
+    server,
+    services,
+    state,
+    logs,
+    withdraw,
+    close: () => server.close().then(closeParts),
+  };
+}
+
+/** Like `serve`, and closed when the running test ends. */
+export async function serveInTest(options?) {
+  const api = await serve(options);
+  onTestFinished(api.close);
+  return api;
+}
