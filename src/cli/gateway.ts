@@ -5,6 +5,7 @@ import { FleetState } from '../fleet/state.ts';
 import { createJudge } from '../health/judge.ts';
 import { watchKubeconfig } from '../kube/index.ts';
 import { FleetpulseError } from '../model/errors.ts';
+import { clusterId } from '../model/ids.ts';
 import { hasAuthentication, type Settings } from '../model/settings.ts';
 import { createConnections } from '../platforms/connections.ts';
 import type { Services } from '../platforms/platform.ts';
@@ -12,12 +13,16 @@ import { Reconciler } from '../reconcile/reconciler.ts';
 import { systemClock } from '../runtime/clock.ts';
 import type { Logger } from '../runtime/logger.ts';
 import { VERSION } from '../runtime/package.ts';
+import { sleep, withDeadline } from '../runtime/waiting.ts';
 import { createMetrics } from '../server/metrics.ts';
 import { checkExposure, startServer, type RunningServer } from '../server/server.ts';
 import { openStore } from '../store/open.ts';
 import { assemblePlatforms } from './platforms.ts';
 import { takeReadings } from './readings.ts';
 import { reviewClients } from './review-clients.ts';
+
+const LISTED_WITHIN_MS = 3000;
+const LISTED_POLL_MS = 20;
 
 export interface GatewayOptions {
   settings: Settings;
@@ -90,8 +95,20 @@ export async function startGateway(options: GatewayOptions, defer: Defer): Promi
   });
   defer(server.close);
   await reconciler.start();
+  await untilListed(state, kubeconfig.contexts());
   logger.info({ url: server.url, contexts: kubeconfig.contexts().length }, 'Fleetpulse is serving');
   return server.url;
+}
+
+/** Waits a moment, so that the first query after the start does not find an empty fleet. */
+async function untilListed(
+  state: FleetState,
+  contexts: readonly { name: string }[],
+): Promise<void> {
+  await withDeadline(LISTED_WITHIN_MS, undefined, async (signal) => {
+    const listed = () => contexts.every(({ name }) => state.get(clusterId(name)));
+    while (!signal.aborted && !listed()) await sleep(LISTED_POLL_MS, signal);
+  });
 }
 
 function nothingToWatch({ contexts }: Settings): FleetpulseError {

@@ -125,7 +125,7 @@ function titleOf(root: Root, { health }: Failure, clusterNames: readonly string[
     CLUSTER: `Cluster ${root.name} ${CLUSTER_TROUBLE[health.reason] ?? state}`,
     VISIBILITY: root.name ? `Part of ${root.name} cannot be read` : `No fresh evidence${where}`,
     ADDON: `Addon ${root.name} ${state}${where}`,
-    IMAGE: `Image ${root.name} is failing${where}`,
+    IMAGE: `Image ${root.name.split('/').at(-1)} is failing${where}`,
     SERVICE: `${root.name} ${state}${where}`,
   }[root.kind];
 }

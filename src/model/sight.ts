@@ -18,6 +18,9 @@ export const WHOLE_FLEET = '';
 /** The reason of a loss that only means that a new owner has not looked yet. */
 export const UNCONFIRMED = 'NotYetConfirmed';
 
+/** The reason when the way to a cluster is lost, which says nothing of the cluster itself. */
+export const SOURCE_UNAVAILABLE = 'SourceUnavailable';
+
 export interface Loss extends Problem {
   sinceMs: number;
   /** When the topic was last confirmed. Absent if it never was. */

@@ -122,6 +122,9 @@ export interface Platform {
    * knows which there are. Until then, stored ones stay unconfirmed.
    */
   family: string;
-  /** Undefined when it has nothing to do in this cluster: its stored topics are then left stale. */
+  /**
+   * Undefined when it has nothing to do in this cluster. Its stored topics are then dropped if the
+   * cluster is only reported, and otherwise left stale.
+   */
   check(cluster: ClusterContext): Checker | undefined;
 }

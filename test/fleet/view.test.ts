@@ -341,7 +341,7 @@ describe('incidents', () => {
       await cluster.committed();
     }
     expect(titles()).toEqual([
-      ['Image shop/cart:2 is failing in 2 clusters', 2],
+      ['Image cart:2 is failing in 2 clusters', 2],
       ['Addon dns is failing in 2 clusters', 2],
     ]);
     expect(view.addonSummaries({})).toMatchObject([{ name: 'dns', counts: { degraded: 2 } }]);

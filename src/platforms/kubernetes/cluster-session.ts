@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
-import { familyOf, PROBE_TOPIC } from '../../model/sight.ts';
+import { clusterId } from '../../model/ids.ts';
+import { familyOf, NODES_TOPIC, NOT_YET_CONFIRMED, PROBE_TOPIC } from '../../model/sight.ts';
 import type { Subject } from '../../model/subject.ts';
 import type { Ledger, RunningUnit } from '../../model/work.ts';
 import { createListeners } from '../../runtime/listeners.ts';
@@ -8,6 +9,9 @@ import type { ProbeResult, Services, Way } from '../platform.ts';
 import { ClusterSubject } from './cluster-subject.ts';
 import { watchProbed } from './probed-cluster.ts';
 import { watchBroken, watchReported } from './unprobed-cluster.ts';
+
+/** A new cluster that has no verdict by now is shown as UNKNOWN. */
+const INTRODUCE_WITHIN_MS = 2000;
 
 export interface SessionOptions {
   name: string;
@@ -52,11 +56,16 @@ export function startClusterSession(options: SessionOptions): RunningUnit {
     cluster,
     subject,
     reported(result) {
-      checkers ??= new Map(options.platforms.map((one) => [one.family, one.check(cluster)]));
+      checkers ??= startChecks(options.platforms, cluster, way);
       if (result) probes.emit(result);
     },
   };
   const recheckCluster = watchOwnVerdict(session, way, options.startInMs);
+
+  // A cluster that is slow to answer must not be missing from a fleet that looks all green.
+  const introduction = setTimeout(() => {
+    if (!cluster.ledger.current(clusterId(name))) subject.lose(NOT_YET_CONFIRMED, 'PROBED');
+  }, options.startInMs + INTRODUCE_WITHIN_MS);
 
   let spec = directory.specs().get(name);
   const unsubscribe = directory.onChange(() => {
@@ -80,10 +89,21 @@ export function startClusterSession(options: SessionOptions): RunningUnit {
     },
     stop() {
       unsubscribe();
+      clearTimeout(introduction);
       stopped.abort();
       kube?.close();
     },
   };
+}
+
+function startChecks(platforms: readonly Platform[], cluster: ClusterContext, way: Way) {
+  const checkers = new Map(platforms.map((one) => [one.family, one.check(cluster)]));
+  if (way.type === 'reported') {
+    // What was watched while there was a way in would otherwise stay stale for ever.
+    const idle = [...checkers].flatMap(([family, checker]) => (checker ? [] : family));
+    for (const family of [NODES_TOPIC, ...idle]) cluster.ledger.retain(family, []);
+  }
+  return checkers;
 }
 
 /** Checks the cluster itself live, and says whether what is in it can be read. */

@@ -1,6 +1,7 @@
 import { clusterId } from '../../model/ids.ts';
 import { PROBE_TOPIC } from '../../model/sight.ts';
 import type { ClusterObservation } from '../../model/subject.ts';
+import { verdictOf, type Evidence, type Problem } from '../../model/verdict.ts';
 import type { Topic } from '../../model/work.ts';
 import type { ClusterContext } from '../platform.ts';
 import { settingsFor } from './cluster-settings.ts';
@@ -10,10 +11,10 @@ type Parts = Partial<Omit<ClusterObservation, 'id' | 'kind' | 'name' | 'clusterN
 /** A cluster's own subject, whose parts are found by different checks at different times. */
 export class ClusterSubject {
   readonly topic: Topic;
-  readonly #cluster: Pick<ClusterContext, 'name' | 'directory' | 'settings'>;
+  readonly #cluster: ClusterContext;
   readonly #parts: Parts = {};
 
-  constructor(cluster: Pick<ClusterContext, 'name' | 'directory' | 'settings' | 'ledger'>) {
+  constructor(cluster: ClusterContext) {
     this.#cluster = cluster;
     this.topic = cluster.ledger.topic(PROBE_TOPIC);
     const stored = cluster.ledger.current(clusterId(cluster.name));
@@ -24,8 +25,12 @@ export class ClusterSubject {
     }
   }
 
-  get parts(): Readonly<Parts> {
-    return this.#parts;
+  /** There is no evidence. A stored verdict turns stale, and a new cluster is shown as UNKNOWN. */
+  lose(problem: Problem, evidence: Evidence): void {
+    const { name, ledger } = this.#cluster;
+    if (!ledger.current(clusterId(name)))
+      this.update({ verdict: verdictOf('UNKNOWN', problem), evidence });
+    this.topic.lose(problem);
   }
 
   /** Reports the subject, as soon as it has a verdict. */

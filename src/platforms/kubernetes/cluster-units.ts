@@ -1,5 +1,5 @@
 import { sameJson } from '../../model/json.ts';
-import { PROBE_TOPIC } from '../../model/sight.ts';
+import { PROBE_TOPIC, SOURCE_UNAVAILABLE } from '../../model/sight.ts';
 import { clusterUnitName, type Unit, type UnitSource } from '../../model/work.ts';
 import { createListeners } from '../../runtime/listeners.ts';
 import type { ClusterDirectory, Platform, Services, Way } from '../platform.ts';
@@ -9,7 +9,7 @@ import { startClusterSession } from './cluster-session.ts';
 const START_SPACING_MS = 5;
 
 const UNLISTED = {
-  reason: 'SourceUnavailable',
+  reason: SOURCE_UNAVAILABLE,
   message: 'The source that lists this cluster cannot be read',
 };
 

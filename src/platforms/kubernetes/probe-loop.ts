@@ -3,6 +3,7 @@ import { damp, type Damped } from '../../health/damping.ts';
 import { problemOf } from '../../kube/index.ts';
 import type { KubeClient } from '../../kube/types.ts';
 import type { ProbeSettings } from '../../model/settings.ts';
+import { SOURCE_UNAVAILABLE } from '../../model/sight.ts';
 import type { ClusterContext, ProbeResult } from '../platform.ts';
 
 /** While a new result is being damped, and after a connection closes, probes come this often. */
@@ -37,7 +38,7 @@ export async function probeCluster(client: KubeClient, timeoutMs: number): Promi
 export class ProbeLoop {
   readonly #cluster: ClusterContext;
   readonly #client: KubeClient;
-  readonly #onResult: (result: ProbeResult, damped: Damped) => void;
+  readonly #onResult: (result: ProbeResult, damped: Damped | undefined) => void;
   #damped: Damped | undefined;
   #timer: NodeJS.Timeout | undefined;
   #started = 0;
@@ -48,7 +49,7 @@ export class ProbeLoop {
   constructor(
     cluster: ClusterContext,
     client: KubeClient,
-    onResult: (result: ProbeResult, damped: Damped) => void,
+    onResult: (result: ProbeResult, damped: Damped | undefined) => void,
   ) {
     this.#cluster = cluster;
     this.#client = client;
@@ -94,16 +95,21 @@ export class ProbeLoop {
     // A slow probe must not undo what a later one found.
     if (number > this.#newestAnswered) {
       this.#newestAnswered = number;
-      this.#damped = damp(
-        damping ? this.#damped : undefined,
-        result.verdict,
-        endMs,
-        settings.probe,
-      );
-      this.#onResult(result, this.#damped);
+      this.#take(result, damping, endMs);
     }
     if (number !== this.#started) return;
     const { intervalMs } = settings.probe;
     this.#schedule(this.#damped?.doubt ? Math.min(REPEAT_MS, intervalMs) : intervalMs);
+  }
+
+  #take(result: ProbeResult, damping: boolean, atMs: number): void {
+    if (result.verdict.reason === SOURCE_UNAVAILABLE) {
+      // The cluster was not asked. What it says next is its first word after a gap.
+      this.#damped = undefined;
+    } else {
+      const before = damping ? this.#damped : undefined;
+      this.#damped = damp(before, result.verdict, atMs, this.#cluster.settings.probe);
+    }
+    this.#onResult(result, this.#damped);
   }
 }

@@ -40,7 +40,7 @@ export function watchProbed(
     return (probe.status === 'HEALTHY' && capacity.nodesVerdict()) || probe;
   }
 
-  function onResult(result: ProbeResult, { published, doubt }: Damped): void {
+  function onResult(result: ProbeResult, damped: Damped | undefined): void {
     const wasAnswering = answering;
     answering = isReadable(result.verdict);
     if (answering) {
@@ -48,6 +48,12 @@ export function watchProbed(
       inventory.keepCurrent(!wasAnswering);
       capacity.start();
     }
+    if (damped) show(damped);
+    else subject.lose(result.verdict, 'PROBED');
+    session.reported(result);
+  }
+
+  function show({ published, doubt }: Damped): void {
     probed = published;
     if (verdictOver(published) !== shown) publish();
     subject.topic.confirm();
@@ -57,7 +63,6 @@ export function watchProbed(
     const nowMs = clock.nowMs();
     if (!doubt || published.status !== 'HEALTHY') observedAtMs = nowMs;
     ledger.beat(observedAtMs, nowMs + evidenceLifeMs(settings.probe));
-    session.reported(result);
   }
 
   const loop = new ProbeLoop(cluster, kube.client, onResult);

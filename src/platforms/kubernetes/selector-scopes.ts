@@ -243,7 +243,7 @@ class ScopeKeeper implements RunningUnit {
     const hasSettled = (name: string) =>
       index.get(clusterId(name)) !== undefined &&
       Object.keys(index.sightOf(name)?.topics ?? {})
-        .filter((topic) => familyOf(topic) === 'workloads')
+        .filter((topic) => topic === PROBE_TOPIC || familyOf(topic) === 'workloads')
         .every((topic) => index.lossOf(name, topic)?.reason !== UNCONFIRMED);
     this.#fleetSettled ||=
       !this.#isStarting() || [...this.#directory.specs().keys()].every(hasSettled);

@@ -1,5 +1,4 @@
 import { isReadable, readyConditionOf } from '../../health/cluster-probe.ts';
-import { clusterId } from '../../model/ids.ts';
 import { REACH_TOPIC } from '../../model/sight.ts';
 import { verdictOf, type Problem } from '../../model/verdict.ts';
 import type { ClusterContext, ReportedWay } from '../platform.ts';
@@ -43,10 +42,7 @@ export function watchReported(session: Session, way: ReportedWay): RecheckCluste
     const word = way.report();
     if (word.state === 'pending') return;
     if (word.state === 'lost') {
-      const stored = ledger.current(clusterId(cluster.name));
-      if (!stored)
-        subject.update({ verdict: verdictOf('UNKNOWN', word.problem), evidence: 'REPORTED' });
-      subject.topic.lose(word.problem);
+      subject.lose(word.problem, 'REPORTED');
     } else {
       subject.update({ ...word.details, verdict: word.verdict, evidence: 'REPORTED' });
       subject.topic.confirm();

@@ -62,6 +62,7 @@ describeWith('kubernetes')('clusters', () => {
     );
     await Promise.all(hung.map(({ link }) => link.hang()));
     await serve([refused, silent, plane, ...hung]);
+    await expect.poll(() => healthOf('h1')).toMatchObject({ status: expect.stringMatching(/^UN/) });
     await untilHealthy('refused', 'silent', plane.name);
     const events = gateway.subscribe(EVENTS, { after: await cursorNow() });
     await Promise.all([refused.link.refuse(), silent.link.hang()]);
