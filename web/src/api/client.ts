@@ -43,7 +43,7 @@ export async function request<Data, Variables>(
   const deadline = AbortSignal.timeout(timeoutMs);
   const silence = (cause: unknown) =>
     deadline.aborted
-      ? new Error(`The gateway gave no answer in ${timeoutMs / 1000} seconds.`, { cause })
+      ? new Error(`No answer came in ${timeoutMs / 1000} seconds.`, { cause })
       : undefined;
 
   const response = await fetch(endpoint, {
@@ -52,7 +52,7 @@ export async function request<Data, Variables>(
     body: JSON.stringify({ query: operation.toString(), variables }),
     signal: AbortSignal.any([signal, deadline]),
   }).catch((cause: unknown) => {
-    throw silence(cause) ?? new Error('The gateway cannot be reached.', { cause });
+    throw silence(cause) ?? new Error('The network request failed.', { cause });
   });
   if (response.status === 401) throw new SignInRequired('The gateway asks for a valid token.');
 

@@ -16,6 +16,10 @@ const TABS = [
 export function Header({ view }: { view: string }) {
   const gateway = gatewayOf(useCell(connection));
   const signedIn = useCell(token) !== undefined;
+  // On a phone the tabs scroll sideways, and the present one may be out of view.
+  useLayoutEffect(() => {
+    document.querySelector('nav [aria-current=page]')?.scrollIntoView({ block: 'nearest' });
+  }, [view, gateway === undefined]);
   return (
     <div class="bar">
       <a class="brand" href={hrefTo('')} title={gateway && `Version ${gateway.version}`}>

@@ -1,6 +1,7 @@
 import type { RowFragment, VerdictFragment } from '../api/generated.ts';
 import { clusterHref, subjectHref } from '../route.ts';
 import { placeOf, typeOf } from '../text/kinds.ts';
+import { isObserved } from '../text/statuses.ts';
 import { Marks, Status } from './status.tsx';
 import { Age } from './time.tsx';
 
@@ -53,12 +54,21 @@ export function TableHead({ name, place }: { name: string; place: string }) {
   );
 }
 
-/** `mixed` is for rows of several kinds, each of which then says its own. */
-export function SubjectTable({ rows, mixed }: { rows: readonly RowFragment[]; mixed?: boolean }) {
+interface SubjectTableProps {
+  rows: readonly RowFragment[];
+  /** The rows are of several kinds, so each says its own. */
+  mixed?: boolean;
+  /** The rows are all in one cluster, so none names it. */
+  withinCluster?: boolean;
+}
+
+export function SubjectTable({ rows, mixed, withinCluster }: SubjectTableProps) {
   const onlyClusters = rows.every((row) => row.__typename === 'Cluster');
+  const place = withinCluster ? 'Namespace' : onlyClusters ? 'Version and nodes' : 'Where';
   return (
-    <table class="rows">
-      <TableHead name="Name" place={onlyClusters ? 'Version and nodes' : 'Where'} />
+    <table class={withinCluster ? 'rows within' : 'rows'}>
+      {' '}
+      <TableHead name="Name" place={place} />
       <tbody>
         {rows.map((row) => (
           <tr key={row.id}>
@@ -70,7 +80,7 @@ export function SubjectTable({ rows, mixed }: { rows: readonly RowFragment[]; mi
               {(mixed || row.__typename === 'Workload') && <small>{typeOf(row)}</small>}
             </td>
             <td class="cell-place">
-              <Whereabouts row={row} />
+              {withinCluster ? placeOf(row).namespace : <Whereabouts row={row} />}
             </td>
             <VerdictCells health={row.health} />
           </tr>
@@ -83,7 +93,8 @@ export function SubjectTable({ rows, mixed }: { rows: readonly RowFragment[]; mi
 function Whereabouts({ row }: { row: RowFragment }) {
   if (row.__typename === 'Cluster') {
     const { kubernetesVersion, capacity } = row;
-    const nodes = capacity && `${capacity.readyNodes}/${capacity.nodes} ready`;
+    const nodes =
+      capacity && isObserved(row) && `${capacity.readyNodes}/${capacity.nodes} nodes ready`;
     return <span class="muted">{[kubernetesVersion, nodes].filter(Boolean).join(' · ')}</span>;
   }
   const place = placeOf(row);

@@ -27,6 +27,15 @@ export function rankOf(status: HealthStatus): number {
   return STATUSES.indexOf(status);
 }
 
-export function totalOf(counts: CountsFragment, statuses = STATUSES): number {
-  return statuses.reduce((sum, status) => sum + counts[WORD[status]], 0);
+export function totalOf(counts: CountsFragment): number {
+  return STATUSES.reduce((sum, status) => sum + counts[WORD[status]], 0);
+}
+
+/** An unreachable cluster has a fresh verdict of its own, yet nothing in it can be seen. */
+export function isObserved({
+  health,
+}: {
+  health: { status: HealthStatus; reason: string };
+}): boolean {
+  return health.status !== 'UNKNOWN' && health.reason !== 'ClusterNotReachable';
 }

@@ -5,7 +5,7 @@ import { ChoiceFilter, Filters, StatusFilter, TextFilter } from '../parts/filter
 import { Answer, Empty, PageHead, Pager } from '../parts/layout.tsx';
 import { SubjectTable } from '../parts/subject-table.tsx';
 import { hrefTo, listParam, statusParam } from '../route.ts';
-import { counted } from '../text/format.ts';
+import { formatCount } from '../text/format.ts';
 import type { Kind } from '../text/kinds.ts';
 
 const ORDERS = [
@@ -43,7 +43,7 @@ export function List({ kind, params }: { kind: Kind; params: URLSearchParams }) 
     <>
       <PageHead title={kind.many}>
         <p>
-          {total !== undefined && counted(total, kind.one.toLowerCase())}
+          {total !== undefined && `${formatCount(total)} ${filtered ? 'found' : 'in all'}`}
           {filtered && (
             <>
               {total !== undefined && ' · '}

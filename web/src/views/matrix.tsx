@@ -3,6 +3,7 @@ import { present, readPages, request } from '../api/client.ts';
 import {
   MatrixCellsDocument,
   MatrixColumnsDocument,
+  type CountsFragment,
   type HealthFilter,
   type MatrixCellsQuery,
 } from '../api/generated.ts';
@@ -33,7 +34,15 @@ async function readMatrix(filter: HealthFilter, signal: AbortSignal) {
       present((await request(MatrixCellsDocument, { filter, after }, signal)).addons),
     ),
   ]);
-  return { columns: present(addonSummaries), rows: worstRowsFirst(items), complete };
+  // Where the columns do not all fit, those in trouble must be the ones in view.
+  const columns = present(addonSummaries).toSorted(
+    (a, b) => Number(isFailing(b)) - Number(isFailing(a)),
+  );
+  return { columns, rows: worstRowsFirst(items), complete };
+}
+
+function isFailing({ counts }: { counts: CountsFragment }): boolean {
+  return counts.unhealthy + counts.degraded > 0;
 }
 
 function worstRowsFirst(addons: readonly Addon[]): Row[] {
@@ -144,7 +153,12 @@ function MatrixTable({ columns, rows }: Pick<Matrix, 'columns' | 'rows'>) {
 
 function MatrixCell({ addon }: { addon: Addon | undefined }) {
   const outdated = useContext(Outdated);
-  if (!addon) return <small class="matrix-cell">Not installed</small>;
+  if (!addon)
+    return (
+      <small class="matrix-cell" title="Not seen on this cluster">
+        –
+      </small>
+    );
   const { status, reason } = addon.health;
   return (
     <a class={`matrix-cell ${WORD[status]}`} href={subjectHref(addon.id)} title={reason}>

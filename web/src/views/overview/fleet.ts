@@ -48,8 +48,3 @@ function worstByCluster(incidents: readonly { status: HealthStatus; clusterNames
   }
   return worst;
 }
-
-/** An unreachable cluster has a fresh verdict of its own, yet nothing in it can be seen. */
-export function isObserved({ health }: MapCluster): boolean {
-  return health.status !== 'UNKNOWN' && health.reason !== 'ClusterNotReachable';
-}

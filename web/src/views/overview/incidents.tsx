@@ -2,7 +2,7 @@ import { useContext } from 'preact/hooks';
 import type { IncidentKind } from '../../api/generated.ts';
 import { Empty, Panel } from '../../parts/layout.tsx';
 import { Glyph, Outdated, statusText } from '../../parts/status.tsx';
-import { Why } from '../../parts/subject-table.tsx';
+
 import { Age } from '../../parts/time.tsx';
 import { hrefTo, hrefWith } from '../../route.ts';
 import { counted, formatCount } from '../../text/format.ts';
@@ -19,13 +19,14 @@ export const INCIDENT_KINDS: Record<IncidentKind, string> = {
   SERVICE: 'One service',
 };
 
-export function reachOf(incident: { clusterNames: string[]; subjects: { totalCount: number } }) {
-  const { clusterNames, subjects } = incident;
+export function reachOf(incident: Fleet['incidents']['nodes'][number]): string {
+  const { title, clusterNames, subjects } = incident;
   const where =
     clusterNames.length > MAX_NAMED_CLUSTERS
       ? counted(clusterNames.length, 'cluster')
       : clusterNames.join(' and ');
-  return `${formatCount(subjects.totalCount)} affected${where && ` in ${where}`}`;
+  const affected = `${formatCount(subjects.totalCount)} affected`;
+  return title.includes(where) ? affected : `${affected} in ${where}`;
 }
 
 interface IncidentsProps extends Pick<Fleet, 'incidents'> {
@@ -57,11 +58,13 @@ export function Incidents({ incidents: { nodes, totalCount }, expanded, onPoint 
                 <Glyph status={incident.status} />
                 <strong>{incident.title}</strong>
                 <Age of={incident.since} />
-                <Why reason={incident.reason} message={incident.message} />
                 <small>
                   <span class="status">{statusText(incident.status, outdated)}</span> ·{' '}
-                  {reachOf(incident)}
+                  <code>{incident.reason}</code> · {reachOf(incident)}
                 </small>
+                <span class="why" title={incident.message}>
+                  {incident.message}
+                </span>
               </a>
             </li>
           ))}

@@ -8,9 +8,9 @@ import { Age } from '../../parts/time.tsx';
 import { Feed, useTransitions } from '../../parts/transitions.tsx';
 import { hrefTo } from '../../route.ts';
 import { counted, formatCount } from '../../text/format.ts';
-import { STATUSES, totalOf, TROUBLE, WORD } from '../../text/statuses.ts';
+import { isObserved, STATUSES, totalOf, TROUBLE, WORD } from '../../text/statuses.ts';
 import { FleetMap } from './fleet-map.tsx';
-import { isObserved, readFleet, type Fleet } from './fleet.ts';
+import { readFleet, type Fleet } from './fleet.ts';
 import { Incidents } from './incidents.tsx';
 
 const FIRST_INCIDENTS = 6;
@@ -105,15 +105,27 @@ function Coverage({ fleet: { clusters } }: { fleet: Fleet }) {
 }
 
 function KindCounts({ kinds }: Pick<Fleet, 'kinds'>) {
+  const outdated = useContext(Outdated);
   return (
     <section class="panel kinds" aria-label="Counts">
       {kinds.map(({ view, many, counts }) => (
         <div key={view} class="kind">
           <a class="kind-name" href={hrefTo(view)}>
-            {many} <b>{formatCount(totalOf(counts))}</b>
+            {many}{' '}
+            {totalOf(counts) === 0 ? (
+              <small>None</small>
+            ) : (
+              <small>
+                <b>{formatCount(counts.healthy)}</b> of {formatCount(totalOf(counts))}{' '}
+                {outdated && 'were '}healthy
+              </small>
+            )}
           </a>
           <CountBar counts={counts} />
-          <Tally counts={counts} hrefOf={(status) => hrefTo(view, { status: WORD[status] })} />
+          <Tally
+            counts={{ ...counts, healthy: 0 }}
+            hrefOf={(status) => hrefTo(view, { status: WORD[status] })}
+          />
         </div>
       ))}
     </section>
@@ -121,7 +133,11 @@ function KindCounts({ kinds }: Pick<Fleet, 'kinds'>) {
 }
 
 function RecentChanges() {
-  const query = useTransitions({ filter: { status: [...TROUBLE] }, last: RECENT_CHANGES });
+  const query = useTransitions({
+    // A scope only repeats what one of its members did.
+    filter: { status: [...TROUBLE], kinds: ['CLUSTER', 'ADDON', 'MANAGED_RESOURCE', 'WORKLOAD'] },
+    last: RECENT_CHANGES,
+  });
   return (
     <Panel
       title="Latest failures and recoveries"

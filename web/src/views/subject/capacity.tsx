@@ -1,12 +1,14 @@
 import { Empty, Panel } from '../../parts/layout.tsx';
 import { Age } from '../../parts/time.tsx';
 import { formatCount, formatQuantity } from '../../text/format.ts';
+import { isObserved } from '../../text/statuses.ts';
 import type { Subject } from './subject.tsx';
 
 type Cluster = Extract<Subject, { __typename: 'Cluster' }>;
 type Resource = NonNullable<Cluster['capacity']>['resources'][number];
 
-export function Capacity({ capacity }: Pick<Cluster, 'capacity'>) {
+export function Capacity({ cluster }: { cluster: Cluster }) {
+  const { capacity } = cluster;
   if (!capacity) {
     return (
       <Panel title="Capacity">
@@ -21,7 +23,7 @@ export function Capacity({ capacity }: Pick<Cluster, 'capacity'>) {
     </small>
   );
   return (
-    <Panel title="Capacity" aside={age}>
+    <Panel title={isObserved(cluster) ? 'Capacity' : 'Capacity when last seen'} aside={age}>
       <ul class="meters">
         <Meter
           name="nodes"

@@ -27,7 +27,7 @@ function factsOf(subject: Subject): Record<string, ComponentChild> {
         Gateway: subject.gatewayName,
       };
     case 'Addon':
-      return { Elsewhere: <a href={hrefTo('addons', { q: subject.name })}>On every cluster</a> };
+      return { Compare: <a href={hrefTo('addons', { q: subject.name })}>Across clusters</a> };
     case 'ManagedResource':
       return { Target: clusterLink(subject.targetClusterName) };
     case 'HealthScope':
@@ -35,7 +35,7 @@ function factsOf(subject: Subject): Record<string, ComponentChild> {
     default:
       return {
         API: code(subject.apiVersion),
-        Elsewhere: <a href={hrefTo('workloads', { q: subject.name })}>On every cluster</a>,
+        Compare: <a href={hrefTo('workloads', { q: subject.name })}>Across clusters</a>,
       };
   }
 }
@@ -107,7 +107,8 @@ export function Conditions({ subject }: { subject: Extract<Subject, { conditions
   );
 }
 
-export function Gaps({ gaps }: Pick<Extract<Subject, { __typename: 'Cluster' }>, 'gaps'>) {
+export function Gaps({ cluster }: { cluster: Extract<Subject, { __typename: 'Cluster' }> }) {
+  const gaps = cluster.gaps.filter(({ message }) => message !== cluster.health.message);
   if (gaps.length === 0) return null;
   return (
     <Panel title="What cannot be read">

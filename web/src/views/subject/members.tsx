@@ -63,7 +63,7 @@ export function ClusterContents({ name, after }: { name: string; after: string |
       {(page) => (
         <Panel title="In this cluster" aside={<Tally counts={page.counts} />}>
           {page.nodes.length > 0 ? (
-            <SubjectTable rows={page.nodes} mixed />
+            <SubjectTable rows={page.nodes} mixed withinCluster />
           ) : (
             <Empty title="Nothing has been seen in it" />
           )}

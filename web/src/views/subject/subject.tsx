@@ -65,7 +65,7 @@ function Found({ subject, params }: { subject: Subject; params: URLSearchParams 
       <div class="columns">
         <div class="stack">
           <Causes health={subject.health} />
-          {cluster && <Gaps gaps={cluster.gaps} />}
+          {cluster && <Gaps cluster={cluster} />}
           <Timeline id={subject.id} window={params.get('window')} />
           {'members' in subject && <Members members={subject.members} />}
           {cluster && <ClusterContents name={cluster.name} after={params.get('after')} />}
@@ -73,7 +73,7 @@ function Found({ subject, params }: { subject: Subject; params: URLSearchParams 
         </div>
         <div class="stack">
           <Details subject={subject} />
-          {cluster && <Capacity capacity={cluster.capacity} />}
+          {cluster && <Capacity cluster={cluster} />}
           {'conditions' in subject && <Conditions subject={subject} />}
         </div>
       </div>

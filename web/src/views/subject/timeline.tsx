@@ -7,36 +7,45 @@ import { Time } from '../../parts/time.tsx';
 import { capitalized, formatDuration, formatShare, formatTime } from '../../text/format.ts';
 import { STATUSES, WORD } from '../../text/statuses.ts';
 
-const DEFAULT_WINDOW = { name: '1h', text: 'Last hour', seconds: 3600 };
+const DAY_SECONDS = 86_400;
 const WINDOWS = [
+  { name: '5m', text: 'Last 5 minutes', seconds: 300 },
   { name: '15m', text: 'Last 15 minutes', seconds: 900 },
-  DEFAULT_WINDOW,
-  { name: '24h', text: 'Last 24 hours', seconds: 86_400 },
-  { name: '7d', text: 'Last 7 days', seconds: 604_800 },
+  { name: '1h', text: 'Last hour', seconds: 3600 },
+  { name: '6h', text: 'Last 6 hours', seconds: 21_600 },
+  { name: '24h', text: 'Last 24 hours', seconds: DAY_SECONDS },
+  { name: '7d', text: 'Last 7 days', seconds: 7 * DAY_SECONDS },
+];
+const OPTIONS = [
+  ['', 'Automatic'] as const,
+  ...WINDOWS.map(({ name, text }) => [name, text] as const),
 ];
 
 type History = NonNullable<NonNullable<TimelineQuery['healthSubject']>['timeline']>;
 type Segment = History['segments'][number];
 
+/** Without a chosen window, reads a day, or the shortest window that holds all that was observed. */
+async function readHistory(id: string, chosenSeconds: number | undefined, signal: AbortSignal) {
+  const read = async (windowSeconds: number) =>
+    (await request(TimelineDocument, { id, windowSeconds }, signal)).healthSubject?.timeline;
+  if (chosenSeconds !== undefined) return read(chosenSeconds);
+  const day = await read(DAY_SECONDS);
+  const first = day?.segments.find(({ observed }) => observed);
+  if (!day || !first) return day;
+  const knownMs = lengthMs({ from: first.from, to: day.to });
+  const fit = WINDOWS.find(({ seconds }) => seconds * 1000 >= knownMs);
+  return fit && fit.seconds < DAY_SECONDS ? read(fit.seconds) : day;
+}
+
 export function Timeline({ id, window }: { id: string; window: string | null }) {
-  const { seconds } = WINDOWS.find(({ name }) => name === window) ?? DEFAULT_WINDOW;
-  const variables = { id, windowSeconds: seconds };
-  const query = useQuery(variables, (signal) => request(TimelineDocument, variables, signal));
-  const chooser = (
-    <ChoiceFilter
-      param="window"
-      label="Window"
-      fallback={DEFAULT_WINDOW.name}
-      options={WINDOWS.map(({ name, text }) => [name, text] as const)}
-    />
-  );
+  const seconds = WINDOWS.find(({ name }) => name === window)?.seconds;
+  const query = useQuery([id, seconds], (signal) => readHistory(id, seconds, signal));
   return (
-    <Panel title="Timeline" aside={chooser}>
-      <Answer to={query}>
-        {({ healthSubject }) =>
-          healthSubject?.timeline && <Chart history={healthSubject.timeline} />
-        }
-      </Answer>
+    <Panel
+      title="Timeline"
+      aside={<ChoiceFilter param="window" label="Window" options={OPTIONS} />}
+    >
+      <Answer to={query}>{(history) => history && <Chart history={history} />}</Answer>
     </Panel>
   );
 }
@@ -59,7 +68,7 @@ function Chart({ history }: { history: History }) {
     <div class="timeline">
       <dl class="figures">
         <Figure
-          name="Availability"
+          name={`Availability over ${formatDuration(lengthMs(history))}`}
           value={availability === null ? 'None' : formatShare(availability)}
         />
         <Figure name="Up" value={formatDuration(history.upSeconds * 1000)} />

@@ -1,3 +1,4 @@
+import { useState } from 'preact/hooks';
 import type { HealthEvidence } from '../../api/generated.ts';
 import { Panel } from '../../parts/layout.tsx';
 import { Marks, Status } from '../../parts/status.tsx';
@@ -7,6 +8,7 @@ import { formatCount } from '../../text/format.ts';
 import { WORD } from '../../text/statuses.ts';
 import type { Subject } from './subject.tsx';
 
+const FIRST_CAUSES = 5;
 const EVIDENCE: Record<HealthEvidence, string> = {
   PROBED: 'Probed by the gateway',
   WATCHED: 'Judged from watched objects',
@@ -43,6 +45,8 @@ export function Verdict({ health }: Pick<Subject, 'health'>) {
 
 export function Causes({ health }: Pick<Subject, 'health'>) {
   const { causes, causeCount } = health;
+  const [expanded, setExpanded] = useState(false);
+  const shown = expanded ? causes : causes.slice(0, FIRST_CAUSES);
   // A cause that only repeats the verdict would push the rest of the page down for nothing.
   const telling = causes.some(
     ({ object, image, message }) => object !== null || image !== null || message !== health.message,
@@ -54,7 +58,7 @@ export function Causes({ health }: Pick<Subject, 'health'>) {
       aside={<small>Worst first</small>}
     >
       <ol class="causes">
-        {causes.map(({ status, reason, message, object, image }, index) => (
+        {shown.map(({ status, reason, message, object, image }, index) => (
           <li key={index}>
             <Status status={status} />
             <div>
@@ -71,7 +75,7 @@ export function Causes({ health }: Pick<Subject, 'health'>) {
               <p class="message">
                 <code>{reason}</code> {message}
               </p>
-              {image !== null && (
+              {image !== null && !message.includes(image) && (
                 <small>
                   Image <code>{image}</code>
                 </small>
@@ -80,11 +84,14 @@ export function Causes({ health }: Pick<Subject, 'health'>) {
           </li>
         ))}
       </ol>
-      {causeCount > causes.length && (
+      {causeCount > FIRST_CAUSES && (
         <div class="panel-foot">
           <span>
-            Showing {formatCount(causes.length)} of {formatCount(causeCount)}
+            Showing {formatCount(shown.length)} of {formatCount(causeCount)}
           </span>
+          <button type="button" class="button quiet" onClick={() => setExpanded(!expanded)}>
+            {expanded ? 'Show fewer' : 'Show more'}
+          </button>
         </div>
       )}
     </Panel>
