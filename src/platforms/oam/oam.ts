@@ -1,3 +1,20 @@
+import { OwnerWatch, type OwnerKind } from '../members/owner-watch.ts';
 import type { Platform } from '../platform.ts';
+import { HealthScopeCheck } from './check.ts';
+import { interpretForOam, type Workload } from './checkers.ts';
+import { parseHealthScope, type HealthScope } from './health-scope.ts';
 
-export const oamPlatform: Platform = { family: 'healthscopes', check: () => undefined };
+const HEALTH_SCOPES: OwnerKind<HealthScope, Workload> = {
+  family: 'healthscopes',
+  system: 'oam',
+  kind: { group: 'core.oam.dev', version: 'v1alpha2', kind: 'HealthScope' },
+  view: { project: parseHealthScope },
+  interpret: interpretForOam,
+  createCheck: (host, owner) => new HealthScopeCheck(host, owner),
+};
+
+/** The HealthScopes of OAM's runtime and of KubeVela, wherever their definition is served. */
+export const oamPlatform: Platform = {
+  family: HEALTH_SCOPES.family,
+  check: (cluster) => cluster.kube && new OwnerWatch(cluster, cluster.kube, HEALTH_SCOPES),
+};

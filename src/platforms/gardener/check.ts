@@ -1,0 +1,152 @@
+import { conditionOf } from '../../health/resource.ts';
+import { managedResourceId } from '../../model/ids.ts';
+import { sameJson } from '../../model/json.ts';
+import type { Condition, ManagedResourceObservation, WriteBack } from '../../model/subject.ts';
+import type { Problem, Verdict } from '../../model/verdict.ts';
+import { Check, type Host } from '../members/check.ts';
+import type { Site } from '../members/site.ts';
+import { OWN_CONDITION, ownCondition, withConditions } from '../write-back/conditions.ts';
+import type { WantedCondition } from '../write-back/conditions.ts';
+import { assess } from './assessment.ts';
+import { APPLIED, basisOf, HEALTHY, placementOf, PROGRESSING } from './managed-resource.ts';
+import type { ManagedResource } from './managed-resource.ts';
+import type { Findings } from './rules.ts';
+import { skipOf, SKIPS, storedVerdict, type Skip } from './skipping.ts';
+
+export const FAMILY = 'managedresources';
+
+type Found = Pick<
+  ManagedResourceObservation,
+  'verdict' | 'evidence' | 'members' | 'conditions' | 'targetClusterName'
+>;
+
+export class ManagedResourceCheck extends Check<ManagedResource, Findings> {
+  /** The stored health may be our word, so it is no evidence, and is ours to take back. */
+  #vouched: boolean;
+
+  constructor(host: Host<Findings>, owner: ManagedResource) {
+    super(host, managedResourceId(host.cluster.name, owner.namespace, owner.name), owner);
+    this.#vouched = isStored(host.cluster.ledger.current(this.id)?.writeBack);
+  }
+
+  protected evaluate(): boolean {
+    const { cluster } = this.host;
+    const placement = placementOf(this.owner, cluster.name, cluster.settings.managedResources);
+    const target = placement.state === 'targeted' ? placement.clusterName : undefined;
+    const site = target === undefined ? undefined : this.host.siteOf(target);
+    const skip = skipOf(this.owner, placement, site !== undefined);
+    this.moveTo(skip ? undefined : site);
+    if (!skip && site && target !== undefined) return this.#checkMembers(site, target);
+    this.#skip(skip ?? 'noWay', target);
+    return true;
+  }
+
+  protected override wrote(writeBack: WriteBack): void {
+    this.#vouched ||= isStored(writeBack);
+    super.wrote(writeBack);
+  }
+
+  #checkMembers(site: Site<Findings>, clusterName: string): boolean {
+    const objects = this.owner.basis.resources.map((one) => ({ ...one, clusterName }));
+    const assessment = this.read((lookup) => assess(objects, lookup));
+    if (!assessment) {
+      const { trouble, loss } = site;
+      // One that is new while its target is away is shown all the same, and is as stale as the rest.
+      if (trouble && this.host.cluster.ledger.current(this.id)?.topic !== site.topicName) {
+        this.#report(site.topicName, this.#stored(this.#echo(trouble.problem), clusterName));
+      }
+      if (loss) this.#writeUnknown(loss);
+      return false;
+    }
+    const { verdict, members, healthy, progressing } = assessment;
+    if (this.host.writer.mode === 'own') this.#writeOwn(verdict);
+    else this.#writeConditions([healthy, progressing], newsOf(healthy, progressing));
+    this.#report(site.topicName, {
+      verdict,
+      members,
+      evidence: 'WATCHED',
+      targetClusterName: clusterName,
+      conditions: [...this.#storedConditions([APPLIED]), healthy, progressing],
+    });
+    return true;
+  }
+
+  #skip(skip: Skip, target: string | undefined): void {
+    const own = this.host.writer.mode === 'own';
+    const targetless = skip === 'untargeted' || skip === 'noWay';
+    // In every other case Gardener's applier takes its conditions back itself.
+    const ours = own ? this.#vouched : targetless && (this.#vouched || this.owner.writtenByUs);
+    const claim = conditionOf(this.owner, own ? OWN_CONDITION : HEALTHY);
+    const retracting = ours && claim !== undefined && claim.status !== 'Unknown';
+    this.#vouched = retracting;
+    const found = this.#stored(this.#echo(SKIPS[skip]), target);
+    if (own && skip === 'unapplied') this.#writeOwn(found.verdict);
+    else if (retracting) this.#writeUnknown(SKIPS[skip]);
+    else this.status.withhold(SKIPS[skip]);
+    const seenByUs = skip === 'ignored' || skip === 'deleting';
+    this.#report(FAMILY, { ...found, evidence: seenByUs ? 'WATCHED' : 'REPORTED' });
+  }
+
+  /** The problem, if the stored health is only our own earlier write. */
+  #echo(problem: Problem): Problem | undefined {
+    const ours = this.owner.writtenByUs || (this.#vouched && this.host.writer.mode === 'native');
+    return ours ? problem : undefined;
+  }
+
+  #stored(echo: Problem | undefined, targetClusterName: string | undefined): Found {
+    return {
+      verdict: storedVerdict(this.owner, echo),
+      evidence: 'REPORTED',
+      members: [],
+      targetClusterName,
+      conditions: this.#storedConditions(echo ? [APPLIED] : [APPLIED, HEALTHY, PROGRESSING]),
+    };
+  }
+
+  #storedConditions(types: readonly string[]): Condition[] {
+    return types
+      .flatMap((type) => conditionOf(this.owner, type) ?? [])
+      .map(({ type, status, reason, message, changedAtMs }) => {
+        return { type, status, reason, message, lastTransitionMs: changedAtMs };
+      });
+  }
+
+  #report(topicName: string, found: Found): void {
+    const { namespace, name, labels } = this.owner;
+    const place = { clusterName: this.host.cluster.name, namespace, name };
+    this.report(topicName, { id: this.id, kind: 'MANAGED_RESOURCE', ...place, labels, ...found });
+  }
+
+  #writeOwn(verdict: Verdict): void {
+    const condition = ownCondition(verdict);
+    this.#writeConditions([condition], condition);
+  }
+
+  #writeUnknown(problem: Problem): void {
+    const unknown = (type: string): WantedCondition => ({ type, status: 'Unknown', ...problem });
+    const types = this.host.writer.mode === 'own' ? [OWN_CONDITION] : [HEALTHY, PROGRESSING];
+    this.#writeConditions(types.map(unknown), unknown(HEALTHY));
+  }
+
+  #writeConditions(conditions: readonly WantedCondition[], news: WantedCondition): void {
+    const { basis } = this.owner;
+    const { status, reason, message } = news;
+    this.write({
+      merge: (object, nowMs) =>
+        sameJson(basisOf(object), basis)
+          ? withConditions(object, conditions, nowMs, 'gardener')
+          : object,
+      event: { type: status === 'True' ? 'Normal' : 'Warning', reason, message },
+    });
+    this.#vouched ||= isStored(this.status.writeBack);
+  }
+}
+
+function isStored(writeBack: WriteBack | undefined): boolean {
+  return writeBack?.state === 'WRITTEN' || writeBack?.state === 'CONTESTED';
+}
+
+/** The condition that an Event tells of. */
+function newsOf(healthy: WantedCondition, progressing: WantedCondition): WantedCondition {
+  return healthy.status === 'True' && progressing.status !== 'False' ? progressing : healthy;
+}
