@@ -2,24 +2,37 @@
 import { Command, CommanderError } from 'commander';
 import { FleetpulseError } from '../model/errors.ts';
 import { VERSION } from '../runtime/package.ts';
-import { registerDemoCommand } from './demo.ts';
-import { registerJudgeCommand } from './judge.ts';
-import { registerMigrateStoreCommand } from './migrate-store.ts';
-import { registerServeCommand } from './serve.ts';
 import { sanitize } from './terminal.ts';
 
 const FAILED_TO_RUN = 2;
+
+const COMMANDS = [
+  ['serve', async () => (await import('./serve.ts')).registerServeCommand],
+  ['demo', async () => (await import('./demo.ts')).registerDemoCommand],
+  ['status', async () => (await import('./status.ts')).registerStatusCommand],
+  ['watch', async () => (await import('./watch.ts')).registerWatchCommand],
+  ['recheck', async () => (await import('./recheck.ts')).registerRecheckCommand],
+  ['wait', async () => (await import('./wait.ts')).registerWaitCommand],
+  ['doctor', async () => (await import('./doctor.ts')).registerDoctorCommand],
+  ['judge', async () => (await import('./judge.ts')).registerJudgeCommand],
+  ['migrate-store', async () => (await import('./migrate-store.ts')).registerMigrateStoreCommand],
+] as const;
+
+const HELP = `
+Examples:
+  fleetpulse demo      # a gateway on a simulated fleet
+  fleetpulse status    # in another terminal: what is broken, since when, and why`;
 
 const program = new Command('fleetpulse')
   .description('The health of a Kubernetes fleet, as one GraphQL API')
   .version(VERSION)
   .showHelpAfterError('(add --help for usage)')
+  .addHelpText('after', HELP)
   .exitOverride();
 
-registerServeCommand(program);
-registerDemoCommand(program);
-registerJudgeCommand(program);
-registerMigrateStoreCommand(program);
+// Only the command that runs is loaded. Help, and the answer to a misspelling, need them all.
+const named = COMMANDS.filter(([name]) => name === process.argv[2]);
+for (const [, load] of named.length > 0 ? named : COMMANDS) (await load())(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe. That is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -1,5 +1,6 @@
 /** Text for people at a terminal. Whatever came from a cluster passes through `sanitize`. */
 
+import { truncate } from '../model/text.ts';
 import type { HealthStatus } from '../model/verdict.ts';
 
 const COLOR_CODES: Readonly<Record<HealthStatus, number>> = {
@@ -23,9 +24,9 @@ export function sanitize(text: string): string {
   return text.replace(/[\t\r\n]+/g, ' ').replace(UNSAFE, escape);
 }
 
-/** Indented JSON. JSON.stringify alone lets DEL, C1 and bidirectional controls through. */
-export function formatJson(value: unknown): string {
-  const json = JSON.stringify(value, null, 2);
+/** One line when `indent` is 0. JSON.stringify alone lets DEL, C1 and bidirectional controls through. */
+export function formatJson(value: unknown, indent = 2): string {
+  const json = JSON.stringify(value, null, indent);
   return `${json.replace(UNSAFE, (character) => (character === '\n' ? character : escape(character)))}\n`;
 }
 
@@ -72,4 +73,52 @@ export function formatTable(
       return `${cells.join('  ').trimEnd()}\n`;
     })
     .join('');
+}
+
+/** Progress and remarks go to stderr, so that stdout holds only results. */
+export function note(text: string): void {
+  process.stderr.write(`${sanitize(text)}\n`);
+}
+
+/** The width to fit text into. A pipe has none. */
+export function terminalWidth(stream: { isTTY?: boolean; columns?: number } = process.stdout) {
+  return stream.isTTY && stream.columns ? Math.max(40, stream.columns) : Infinity;
+}
+
+/** Sanitized, indented lines, broken between words. What is past `maxLines` is cut. */
+export function wrap(text: string, indent: number, width: number, maxLines = Infinity): string {
+  const room = width - indent;
+  const lines: string[] = [];
+  let rest = sanitize(text).trim();
+  while (rest.length > room && lines.length < maxLines - 1) {
+    const space = rest.lastIndexOf(' ', room);
+    // A word longer than the line, such as an image's name, stays whole so that it can be copied.
+    const end = space > 0 ? space : rest.indexOf(' ');
+    if (end < 0) break;
+    lines.push(rest.slice(0, end));
+    rest = rest.slice(end).trimStart();
+  }
+  lines.push(lines.length < maxLines - 1 ? rest : truncate(rest, room));
+  return lines.map((line) => `${' '.repeat(indent)}${line}\n`).join('');
+}
+
+/** `45s`, `2m10s`, `37m`, `3h5m`, `12d`: the longer, the coarser. */
+export function formatAge(ms: number): string {
+  const seconds = Math.max(0, Math.floor(ms / 1000));
+  if (seconds < 60) return `${seconds}s`;
+  if (seconds < 3600) return inUnits(seconds, 60, 'm', 's');
+  const minutes = Math.floor(seconds / 60);
+  if (minutes < 24 * 60) return inUnits(minutes, 60, 'h', 'm');
+  return inUnits(Math.floor(minutes / 60), 24, 'd', 'h');
+}
+
+function inUnits(count: number, perLarge: number, large: string, small: string): string {
+  const [whole, rest] = [Math.floor(count / perLarge), count % perLarge];
+  return whole < 10 && rest > 0 ? `${whole}${large}${rest}${small}` : `${whole}${large}`;
+}
+
+/** `a, b, c and 4 more`. */
+export function listSome(items: readonly string[], most: number): string {
+  const more = items.length > most ? ` and ${items.length - most} more` : '';
+  return items.slice(0, most).join(', ') + more;
 }

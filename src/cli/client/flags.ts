@@ -1,0 +1,108 @@
+/** What the commands that call a gateway have in common. */
+
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { durationMs } from '../../config/values.ts';
+import { FleetpulseError, messageOf } from '../../model/errors.ts';
+import { parseSelector } from '../../model/selector.ts';
+import { addressOf, type Address } from './address.ts';
+import { KIND_WORDS, parseKinds, type KindChoice, type Selection } from './selection.ts';
+
+const DEFAULT_URL = 'http://127.0.0.1:4000/graphql';
+
+const ADVICE = new Map([
+  ['GATEWAY_UNREACHABLE', 'Start one, or set --url or FLEETPULSE_URL.'],
+  ['GATEWAY_UNTRUSTED', "Name its authority's file in NODE_EXTRA_CA_CERTS."],
+  ['NOT_A_GATEWAY', 'Check --url or FLEETPULSE_URL.'],
+  ['UNAUTHENTICATED', 'Put a valid one in FLEETPULSE_TOKEN.'],
+]);
+
+interface ClientFlags {
+  url?: string;
+  selector?: string[];
+  kind?: KindChoice[];
+  cluster?: string[];
+  clusterSelector?: string[];
+  namespace?: string[];
+  output: Output;
+}
+
+export type Output = 'table' | 'wide' | 'json';
+
+export interface Invocation {
+  address: Address;
+  selection: Selection;
+  output: Output;
+}
+
+function repeated<T>(parse: (text: string) => T | T[]) {
+  return (text: string, earlier: T[] = []): T[] => earlier.concat(parse(text));
+}
+
+export function addClientFlags(command: Command): Command {
+  return command
+    .argument('[name...]', 'names or ids')
+    .option('-l, --selector <selector>', 'by their labels, as in kubectl', repeated(String))
+    .option(
+      '--kind <kinds>',
+      `${KIND_WORDS}, deploy, sts, ds, cj (default: all)`,
+      repeated(parseKinds),
+    )
+    .option('--cluster <name>', 'in this cluster (repeatable)', repeated(String))
+    .option('--cluster-selector <selector>', "by their cluster's labels", repeated(String))
+    .option('-n, --namespace <name>', 'in this namespace (repeatable)', repeated(String))
+    .addOption(
+      new Option('-o, --output <format>', 'how to print')
+        .choices(['table', 'wide', 'json'])
+        .default('table'),
+    )
+    .option('--url <url>', `the gateway (default: ${DEFAULT_URL}, env: FLEETPULSE_URL)`)
+    .addHelpText('after', '\nA token, where the gateway needs one, goes in FLEETPULSE_TOKEN.');
+}
+
+export function timeoutOption(help: string, most: string, fallback: string): Option {
+  function parse(text: string): number {
+    const { data, error } = durationMs('1s', most).safeParse(text);
+    if (data !== undefined) return data;
+    throw new InvalidArgumentError(`It ${error?.issues[0]?.message}.`);
+  }
+  return new Option('--timeout <duration>', help)
+    .argParser(parse)
+    .default(parse(fallback), fallback);
+}
+
+/** Runs a client command, and adds to the commonest failures what to do about them. */
+export async function runClient(
+  command: Command,
+  run: (invocation: Invocation) => Promise<void>,
+): Promise<void> {
+  const flags = command.opts<ClientFlags>();
+  const { FLEETPULSE_URL, FLEETPULSE_TOKEN } = process.env;
+  const address = addressOf(flags.url ?? (FLEETPULSE_URL || DEFAULT_URL), FLEETPULSE_TOKEN);
+  const selection = {
+    targets: command.args,
+    kinds: flags.kind,
+    clusterNames: flags.cluster,
+    namespaces: flags.namespace,
+    labelSelector: selectorOf('--selector', flags.selector),
+    clusterSelector: selectorOf('--cluster-selector', flags.clusterSelector),
+  };
+  try {
+    await run({ address, selection, output: flags.output });
+  } catch (error) {
+    if (!(error instanceof FleetpulseError) || !ADVICE.has(error.code)) throw error;
+    const message = `${error.message.replace(/\.$/, '')}. ${ADVICE.get(error.code)}`;
+    throw new FleetpulseError(error.code, message, { cause: error });
+  }
+}
+
+function selectorOf(flag: string, parts: readonly string[] | undefined): string | undefined {
+  for (const part of parts ?? []) {
+    try {
+      // An unset variable in a script must not widen a gate to the whole fleet.
+      if (parseSelector(part).length === 0) throw new Error('it is empty');
+    } catch (cause) {
+      throw new FleetpulseError('INVALID_INPUT', `${flag}: ${messageOf(cause)}`, { cause });
+    }
+  }
+  return parts?.join(',');
+}

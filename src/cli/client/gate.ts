@@ -1,0 +1,143 @@
+/** Decides, one look at the gateway after another, whether a rollout may go on. */
+
+import type { Clock } from '../../runtime/clock.ts';
+import { listSome } from '../terminal.ts';
+import type { Address } from './address.ts';
+import { titleOf } from './rows.ts';
+import { absencesOf, type Selection } from './selection.ts';
+import { readCoverage, readGateway, readSubjects, recheckSubjects, type Row } from './subjects.ts';
+
+/** Without a live check, evidence must be this much newer, so that a watch has had time to deliver. */
+const WATCH_SLACK_MS = 2000;
+const RECHECK_WAIT_MS = 10_000;
+const RECHECK_AGAIN_AFTER_MS = 10_000;
+
+/** Why the gate is shut. */
+export interface Hold {
+  /** Null when it is not about one subject. */
+  subjectId: string | null;
+  reason: string;
+  message: string;
+}
+
+export interface Look {
+  rows: Row[];
+  /** None when the gate is open. */
+  holds: Hold[];
+}
+
+export interface GateOptions {
+  address: Address;
+  selection: Selection;
+  allowSuspended: boolean;
+  clock: Clock;
+  /** Told what weakens the answer without holding it up. */
+  warn(text: string): void;
+}
+
+export class Gate {
+  readonly #options: GateOptions;
+  /** By the gateway's clock. */
+  #startMs: number | undefined;
+  #gatewayId: string | undefined;
+  #lastRows: readonly Row[] = [];
+  /** What matched before the gateway came back with an empty store. */
+  readonly #forgotten = new Map<string, Row>();
+  readonly #checks = new Map<string, 'completed' | 'refused'>();
+  #nextRecheckMs = 0;
+
+  constructor(options: GateOptions) {
+    this.#options = options;
+  }
+
+  async look(signal: AbortSignal): Promise<Look> {
+    const { address, selection } = this.#options;
+    const { id, now } = await readGateway(address, signal);
+    const startMs = (this.#startMs ??= Date.parse(now));
+    if (id !== this.#gatewayId) {
+      this.#gatewayId = id;
+      this.#checks.clear();
+      for (const row of this.#lastRows) this.#forgotten.set(row.id, row);
+    }
+    const rows = (this.#lastRows = await readSubjects(address, selection, { signal }));
+    for (const row of rows) this.#forgotten.delete(row.id);
+    const holds = [
+      ...absencesOf(selection, rows).map((message) => hold(undefined, 'NothingMatches', message)),
+      ...[...this.#forgotten.values()].map((row) =>
+        hold(row, 'NotSeenAgain', 'has not been seen since the gateway lost its store'),
+      ),
+      ...rows.flatMap((row) => this.#holdOn(row, startMs) ?? []),
+    ];
+    if (holds.length === 0) holds.push(...(await this.#blindSpots(rows, signal)));
+    return { rows, holds };
+  }
+
+  /**
+   * Asks for a live check of each subject, once, and only when all of them look ready. Says whether
+   * it asked, in which case the next look is worth taking at once.
+   */
+  async confirm({ rows }: Look, signal: AbortSignal): Promise<boolean> {
+    const { address, clock } = this.#options;
+    const unchecked = rows.filter(({ id }) => !this.#checks.has(id));
+    const due = unchecked.length > 0 && clock.elapsedMs() >= this.#nextRecheckMs;
+    if (!due || !rows.every((row) => this.#looksReady(row))) return false;
+    const { results, errors } = await recheckSubjects(address, unchecked, RECHECK_WAIT_MS, signal);
+    for (const { subject, completed } of results) {
+      if (completed) this.#checks.set(subject.id, 'completed');
+      else this.#nextRecheckMs = clock.elapsedMs() + RECHECK_AGAIN_AFTER_MS;
+    }
+    for (const { subjectId, code } of errors) {
+      if (subjectId === null || code === 'NOT_FOUND') {
+        this.#nextRecheckMs = clock.elapsedMs() + RECHECK_AGAIN_AFTER_MS;
+      } else {
+        this.#checks.set(subjectId, 'refused');
+        this.#options.warn(`A live check was refused (${code}), so the next probe has to tell.`);
+      }
+    }
+    return true;
+  }
+
+  #looksReady({ status, progressing }: Row): boolean {
+    if (status === 'SUSPENDED') return this.#options.allowSuspended;
+    return status === 'HEALTHY' && !progressing;
+  }
+
+  #holdOn(row: Row, startMs: number): Hold | undefined {
+    if (!this.#looksReady(row)) {
+      const state = row.status === 'HEALTHY' ? 'still rolling out' : row.status;
+      const hint = row.status === 'SUSPENDED' ? ' (--allow-suspended lets it pass)' : '';
+      return hold(row, row.reason, `is ${state}: ${row.reason}: ${row.message}${hint}`);
+    }
+    const check = this.#checks.get(row.id);
+    if (check === undefined)
+      return hold(row, 'NotRechecked', 'looks ready, and awaits a live check');
+    const neededMs = startMs + (check === 'refused' ? WATCH_SLACK_MS : 0);
+    if (row.observedAt !== null && Date.parse(row.observedAt) > neededMs) return undefined;
+    return hold(row, 'EvidenceTooOld', 'looks ready, and awaits newer evidence');
+  }
+
+  /**
+   * A cluster that cannot be read may hold a match that nobody has seen. It shuts the gate only if
+   * the user chose clusters: otherwise one dead cluster would stop every rollout in the fleet.
+   */
+  async #blindSpots(rows: readonly Row[], signal: AbortSignal): Promise<Hold[]> {
+    const { address, selection } = this.#options;
+    const chosen = selection.clusterNames !== undefined || selection.clusterSelector !== undefined;
+    if (!chosen && rows.every(({ kind }) => kind === 'CLUSTER')) return [];
+    const { unobserved } = await readCoverage(address, selection, signal);
+    if (!chosen && unobserved.length > 0) {
+      const names = listSome(
+        unobserved.map(({ name }) => name),
+        3,
+      );
+      this.#options.warn(`A match would go unnoticed in ${names}, which cannot be read.`);
+    }
+    return (chosen ? unobserved : []).map(({ name, reason }) =>
+      hold(undefined, 'ClusterUnobserved', `Cluster ${name} cannot be fully read: ${reason}`),
+    );
+  }
+}
+
+function hold(row: Row | undefined, reason: string, text: string): Hold {
+  return { subjectId: row?.id ?? null, reason, message: row ? `${titleOf(row)} ${text}` : text };
+}

@@ -1,0 +1,74 @@
+/** The whole fleet on one screen, without fetching what is fine. */
+
+import { z } from 'zod';
+import { countOf } from '../../model/text.ts';
+import { HEALTH_STATUSES, isFine } from '../../model/verdict.ts';
+import { colorByStatus, formatAge, sanitize, wantsColor } from '../terminal.ts';
+import type { Address } from './address.ts';
+import type { Counts } from './rows.ts';
+import { readSubjects, STATUS, TIME, type Row } from './subjects.ts';
+import { ask } from './transport.ts';
+
+/** More than this would push what is broken off the screen. */
+const MAX_FINE_CLUSTERS = 10;
+const MAX_INCIDENTS = 5;
+
+const OVERVIEW = {
+  query: `query Overview {
+    healthSubjects(first: 0) { counts { ${HEALTH_STATUSES.map((one) => `${one}: ${one.toLowerCase()}`).join(' ')} } }
+    incidents(first: ${MAX_INCIDENTS}) { totalCount nodes { title status since } } }`,
+  data: z.object({
+    healthSubjects: z.object({ counts: z.record(STATUS, z.number()) }),
+    incidents: z.object({
+      totalCount: z.number(),
+      nodes: z.array(z.object({ title: z.string(), status: STATUS, since: TIME })),
+    }),
+  }),
+};
+
+type Incidents = z.output<typeof OVERVIEW.data>['incidents'];
+
+export async function readOverview(
+  address: Address,
+): Promise<{ rows: Row[]; counts: Counts; incidents: Incidents }> {
+  const [{ healthSubjects, incidents }, troubled, clusters] = await Promise.all([
+    ask(address, OVERVIEW),
+    readSubjects(address, { targets: [] }, { status: HEALTH_STATUSES.filter((s) => !isFine(s)) }),
+    readSubjects(address, { targets: [], kinds: [{ kind: 'CLUSTER' }] }),
+  ]);
+  const shown = new Set(troubled.map(({ id }) => id));
+  const fine = clusters.filter(({ id }) => !shown.has(id));
+  return {
+    rows: [...foldOutages(troubled), ...(fine.length <= MAX_FINE_CLUSTERS ? fine : [])],
+    counts: new Map(HEALTH_STATUSES.map((status) => [status, healthSubjects.counts[status]])),
+    incidents,
+  };
+}
+
+/** One outage, one row: what is stale in a lost cluster is counted in that cluster's message. */
+function foldOutages(rows: readonly Row[]): Row[] {
+  const isLost = ({ kind, status }: Row) =>
+    kind === 'CLUSTER' && (status === 'UNHEALTHY' || status === 'UNKNOWN');
+  const staleIn = new Map<string | null, number>(rows.filter(isLost).map(({ name }) => [name, 0]));
+  const kept: Row[] = [];
+  for (const row of rows) {
+    const count = row.kind !== 'CLUSTER' && row.stale ? staleIn.get(row.clusterName) : undefined;
+    if (count === undefined) kept.push(row);
+    else staleIn.set(row.clusterName, count + 1);
+  }
+  return kept.map((row) => {
+    const count = row.kind === 'CLUSTER' && staleIn.get(row.name);
+    if (!count) return row;
+    return { ...row, message: `(${countOf(count, 'subject')} out of sight) ${row.message}` };
+  });
+}
+
+export function formatIncidents({ totalCount, nodes }: Incidents, nowMs: number): string {
+  if (totalCount === 0) return '';
+  const lines = nodes.map(({ title, status, since }) => {
+    const age = formatAge(nowMs - Date.parse(since));
+    return `  ${colorByStatus(sanitize(title), status, wantsColor())} (${age})\n`;
+  });
+  const worst = totalCount > nodes.length ? `, the worst ${nodes.length}` : '';
+  return `${countOf(totalCount, 'incident')}${worst}:\n${lines.join('')}\n`;
+}

@@ -1,0 +1,129 @@
+/** Which subjects a command is about. */
+
+import { InvalidArgumentError } from 'commander';
+import { clusterNameOfId } from '../../model/ids.ts';
+import type { SubjectKind } from '../../model/subject.ts';
+
+/** A kind of subject, or the workloads of one Kubernetes kind. */
+export interface KindChoice {
+  kind: SubjectKind;
+  objectKind?: string;
+}
+
+/** Fields combine with AND, the items of a list with OR. */
+export interface Selection {
+  /** Names and ids. */
+  targets: readonly string[];
+  kinds?: readonly KindChoice[];
+  clusterNames?: readonly string[];
+  namespaces?: readonly string[];
+  labelSelector?: string;
+  clusterSelector?: string;
+}
+
+interface Named {
+  id: string;
+  kind: SubjectKind;
+  name: string;
+}
+
+const SPELLINGS: readonly (readonly [KindChoice, ...string[]])[] = [
+  [{ kind: 'CLUSTER' }, 'cluster'],
+  [{ kind: 'ADDON' }, 'addon'],
+  [{ kind: 'MANAGED_RESOURCE' }, 'managedresource', 'mr'],
+  [{ kind: 'HEALTH_SCOPE' }, 'healthscope', 'scope'],
+  [{ kind: 'WORKLOAD' }, 'workload'],
+  [{ kind: 'WORKLOAD', objectKind: 'Deployment' }, 'deployment', 'deploy'],
+  [{ kind: 'WORKLOAD', objectKind: 'StatefulSet' }, 'statefulset', 'sts'],
+  [{ kind: 'WORKLOAD', objectKind: 'DaemonSet' }, 'daemonset', 'ds'],
+  [{ kind: 'WORKLOAD', objectKind: 'CronJob' }, 'cronjob', 'cj'],
+];
+
+export const KIND_WORDS = 'cluster, addon, managedresource, scope, workload';
+const ID = /^(?:cluster|addon|managedresource|healthscope|scope|workload):(?:.*\/)?(.*)$/s;
+
+export function kindOfWord(word: string): KindChoice | undefined {
+  const plain = word.toLowerCase().replaceAll(/[-_\s]/g, '');
+  return SPELLINGS.find(([, ...names]) =>
+    names.some((name) => plain === name || plain === `${name}s`),
+  )?.[0];
+}
+
+export function parseKinds(text: string): KindChoice[] {
+  return text.split(',').flatMap((word) => {
+    const choice = /^all$/i.test(word) ? SPELLINGS.map(([each]) => each) : kindOfWord(word);
+    if (choice) return choice;
+    throw new InvalidArgumentError(
+      `The kinds are ${KIND_WORDS}, deployment, statefulset, daemonset and cronjob.`,
+    );
+  });
+}
+
+export function isWholeFleet({ targets, ...filters }: Selection): boolean {
+  return targets.length === 0 && Object.values(filters).every((value) => value === undefined);
+}
+
+/** The part of a selection that lists and the log both take. `selects` does the rest. */
+export function filterOf({ clusterNames, namespaces, labelSelector, clusterSelector }: Selection) {
+  return { clusterNames, namespaces, labelSelector, clusterSelector };
+}
+
+/** The arguments of `healthSubjects`. Ids are asked for by the names and clusters in them. */
+export function listArgumentsOf(selection: Selection) {
+  const { targets } = selection;
+  const filter = filterOf(selection);
+  const kinds = selection.kinds?.map(({ kind }) => kind);
+  if (targets.length === 0) return { kinds, filter };
+  const names = targets.flatMap((target) => [target, nameInId(target) ?? target]);
+  const homes = targets.flatMap((target) => (ID.test(target) && clusterNameOfId(target)) || []);
+  if (homes.length === targets.length) filter.clusterNames ??= homes;
+  return { kinds, filter: { ...filter, names } };
+}
+
+function nameInId(id: string): string | undefined {
+  return ID.exec(id)?.[1]?.replaceAll('%2F', '/').replaceAll('%25', '%');
+}
+
+/** `Deployment` for `workload:prod/shop/Deployment.apps/cart`. */
+export function objectKindOf({ id, kind }: Pick<Named, 'id' | 'kind'>): string | undefined {
+  return kind === 'WORKLOAD' ? id.split('/')[2]?.split('.')[0] : undefined;
+}
+
+export function selects({ targets, kinds }: Selection, subject: Named): boolean {
+  const isOfKind = ({ kind, objectKind }: KindChoice) =>
+    kind === subject.kind && (objectKind === undefined || objectKind === objectKindOf(subject));
+  const named = targets.includes(subject.name) || targets.includes(subject.id);
+  return (named || targets.length === 0) && (kinds?.some(isOfKind) ?? true);
+}
+
+/** A sentence for each thing that was asked for and not found: one match must not hide a typo. */
+export function absencesOf(
+  selection: Selection,
+  subjects: readonly (Named & { clusterName: string | null })[],
+): string[] {
+  const { targets, clusterNames = [] } = selection;
+  if (subjects.length === 0) return [nothingMatches(selection)];
+  const found = new Set(subjects.flatMap(({ id, name }) => [id, name]));
+  const homes = new Set(subjects.map(({ clusterName }) => clusterName));
+  return [
+    ...targets.filter((one) => !found.has(one)).map((one) => `Nothing matches "${one}".`),
+    ...clusterNames
+      .filter((name) => !homes.has(name))
+      .map((name) => `Nothing matches in the cluster "${name}".`),
+  ];
+}
+
+function nothingMatches(selection: Selection): string {
+  if (isWholeFleet(selection)) return 'The gateway knows of nothing yet that you may see.';
+  const { targets, kinds, labelSelector, clusterNames, clusterSelector, namespaces } = selection;
+  const flags = Object.entries({
+    '--kind': kinds?.map(({ kind, objectKind }) => (objectKind ?? kind).toLowerCase()),
+    '-l': labelSelector,
+    '--cluster': clusterNames,
+    '--cluster-selector': clusterSelector,
+    '-n': namespaces,
+  }).flatMap(([flag, value]) => (value === undefined ? [] : `${flag} ${String(value)}`));
+  const kind = targets.find(kindOfWord);
+  const hint = kind ? ` For a kind, write --kind ${kind}.` : '';
+  return `Nothing matches ${[...targets.map((one) => `"${one}"`), ...flags].join(' ')}.${hint}`;
+}

@@ -1,0 +1,150 @@
+/** One cluster's checks. Each needs the one before it, so the first failure ends them. */
+
+import { DiscoveryReader } from '../../kube/discovery/reader.ts';
+import { connect, IN_CLUSTER_CONTEXT, listAll, problemOf } from '../../kube/index.ts';
+import type { Endpoint, KubeClient, KubeContext } from '../../kube/index.ts';
+import type { Discovery } from '../../kube/types.ts';
+import { asObject } from '../../model/json.ts';
+import type { Settings } from '../../model/settings.ts';
+import type { Problem } from '../../model/verdict.ts';
+import { accessOf } from '../../platforms/karmada/access.ts';
+import { probeCluster } from '../../platforms/kubernetes/probe-loop.ts';
+import { silentLogger as logger } from '../../runtime/logger.ts';
+import { withDeadline } from '../../runtime/waiting.ts';
+import { listSome } from '../terminal.ts';
+import { checkPermissions } from './access-review.ts';
+import { checkExpiry } from './expiry.ts';
+import { failure, ok, warning, type Finding } from './finding.ts';
+import { KARMADA_CLUSTERS, neededPermissions, qualifiedName } from './permissions.ts';
+
+/** For discovery and the reviews, once the cluster has answered its probe. */
+const REVIEW_WITHIN_MS = 30_000;
+
+const REMEDIES = new Map<string, readonly [check: string, fix: string]>([
+  [
+    'InvalidKubeconfig',
+    ['kubeconfig', 'Mend that entry, or leave the context out with --context.'],
+  ],
+  [
+    'ClusterNotReachable',
+    [
+      'connection',
+      "Check the context's server address, and any VPN, proxy or firewall on the way.",
+    ],
+  ],
+  [
+    'ClusterNotReady',
+    [
+      'connection',
+      'The API server is up but not ready. "kubectl get --raw=/readyz?verbose" shows why.',
+    ],
+  ],
+  [
+    'TLSVerificationFailed',
+    [
+      'tls',
+      "Put the cluster's present authority in certificate-authority-data. If only the name differs, set tls-server-name.",
+    ],
+  ],
+  [
+    'CredentialsUnavailable',
+    [
+      'credentials',
+      "Log in again, or mend the file or plugin that the context's user names. A slow plugin needs a longer --credential-timeout.",
+    ],
+  ],
+  ['Unauthorized', ['credentials', "Renew the token or certificate of the context's user."]],
+  [
+    'Forbidden',
+    [
+      'credentials',
+      'Give the context a user. Kubernetes lets any authenticated one use discovery and review its own access, by the roles system:discovery and system:basic-user.',
+    ],
+  ],
+]);
+
+function failureOf({ reason, message }: Problem): Finding {
+  const [check, fix] = REMEDIES.get(reason) ?? ['connection', "See the API server's log."];
+  return failure(check, message, fix);
+}
+
+export async function checkCluster(context: KubeContext, settings: Settings): Promise<Finding[]> {
+  if (context.problem) return [failureOf(context.problem)];
+  const { endpoint } = context;
+  const findings: Finding[] = [];
+  let client: KubeClient | undefined;
+  try {
+    const opened = (client = connect(endpoint, { ...settings, logger }));
+    const { verdict, httpStatus } = await probeCluster(opened, settings.probe.timeoutMs);
+    // The server took the connection, so the certificate is at least readable.
+    if (httpStatus !== undefined) findings.push(...checkEndpoint(endpoint));
+    // A 403 on /readyz is a missing permission, which the reviews name.
+    if (verdict.status !== 'HEALTHY' && httpStatus !== 403)
+      return [failureOf(verdict), ...findings];
+    findings.unshift(ok('connection', `${endpoint.server} answers`));
+    const reviewed = await withDeadline(REVIEW_WITHIN_MS, undefined, (signal) =>
+      review(opened, context.name, settings, signal),
+    );
+    return [...findings, ...reviewed];
+  } catch (error) {
+    return [...findings, failureOf(problemOf(error))];
+  } finally {
+    client?.close();
+  }
+}
+
+function checkEndpoint({ server, insecure, cert }: Endpoint): Finding[] {
+  if (server.startsWith('http:')) {
+    return [warning('tls', 'It is reached without TLS, so no credentials are sent', 'Use https.')];
+  }
+  const tls = insecure
+    ? warning(
+        'tls',
+        "The server's certificate is not verified",
+        'Replace insecure-skip-tls-verify with certificate-authority-data.',
+      )
+    : ok('tls', "The server's certificate verifies");
+  return cert
+    ? [tls, checkExpiry('credentials', 'The client certificate', cert, Date.now())]
+    : [tls];
+}
+
+async function review(
+  client: KubeClient,
+  clusterName: string,
+  settings: Settings,
+  signal: AbortSignal,
+): Promise<Finding[]> {
+  const discovery = await new DiscoveryReader(client).read(signal);
+  const memberSecrets = await readMemberSecrets(client, discovery, signal);
+  const isHome = clusterName === IN_CLUSTER_CONTEXT;
+  const needed = neededPermissions({ settings, clusterName, discovery, isHome, memberSecrets });
+  const findings = await checkPermissions(client, needed, signal);
+  if (discovery.failed.length === 0) return findings;
+  const groups = listSome(
+    discovery.failed.map(({ apiVersion }) => apiVersion),
+    5,
+  );
+  const fix = 'Mend or delete those that "kubectl get apiservices" shows as not available.';
+  return [...findings, warning('discovery', `Some APIs do not answer: ${groups}`, fix)];
+}
+
+async function readMemberSecrets(
+  client: KubeClient,
+  { resources }: Discovery,
+  signal: AbortSignal,
+) {
+  const resource = resources.find((one) => qualifiedName(one) === KARMADA_CLUSTERS);
+  if (!resource) return [];
+  try {
+    const members = await listAll(client, { resource }, ({ spec }) => accessOf(asObject(spec)), {
+      signal,
+      urgent: true,
+    });
+    return members.flatMap((access) => (access.mode === 'Push' ? access.secret : []));
+  } catch (error) {
+    // The reviews report that the members may not be listed.
+    if (problemOf(error).reason === 'Forbidden') return [];
+    throw error;
+  }
+}

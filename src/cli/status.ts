@@ -1,0 +1,70 @@
+import type { Command } from 'commander';
+import { countOf } from '../model/text.ts';
+import { isFine } from '../model/verdict.ts';
+import { addClientFlags, runClient, type Invocation } from './client/flags.ts';
+import { formatIncidents, readOverview } from './client/overview.ts';
+import { countRows, formatRows, sortRows, summaryOf } from './client/rows.ts';
+import { absencesOf, isWholeFleet } from './client/selection.ts';
+import { readCoverage, readGateway, readSubjects, type Coverage } from './client/subjects.ts';
+import { formatJson, listSome, note, terminalWidth, wrap } from './terminal.ts';
+
+const HELP = `
+Alone, it shows what needs attention. With a name, a filter, --all or -o json,
+it lists everything that matches.
+
+Examples:
+  fleetpulse status
+  fleetpulse status --kind clusters -l env=prod
+  fleetpulse status cart -n shop --cluster-selector env=prod -o json
+
+Exit codes:
+  0  everything that matches is HEALTHY or SUSPENDED
+  1  something is not, or nothing matches
+  2  bad usage, or the gateway cannot be asked`;
+
+export function registerStatusCommand(program: Command): void {
+  const command = program.command('status').description('show what is broken, since when, and why');
+  addClientFlags(command)
+    .option('-A, --all', 'list what is fine too')
+    .addHelpText('after', HELP)
+    .action(() => runClient(command, (given) => showStatus(given, command.opts().all === true)));
+}
+
+async function showStatus({ address, selection, output }: Invocation, all: boolean): Promise<void> {
+  const overview =
+    isWholeFleet(selection) && !all && output !== 'json' ? await readOverview(address) : undefined;
+  const rows = sortRows(overview?.rows ?? (await readSubjects(address, selection)));
+  const [gateway, coverage] = await Promise.all([
+    readGateway(address),
+    readCoverage(address, selection),
+  ]);
+  const counts = overview?.counts ?? countRows(rows);
+  const present = [...counts].flatMap(([status, count]) => (count > 0 ? status : []));
+  const nowMs = Date.parse(gateway.now);
+
+  if (output === 'json') {
+    process.stdout.write(formatJson(rows));
+  } else if (present.length > 0) {
+    const summary = [
+      `${summaryOf(counts)}.${overview ? ' List them with --all.' : ''}`,
+      ...(coverage.clusters > 0 ? [describeCoverage(coverage)] : []),
+      ...(gateway.simulated ? ['This fleet is simulated.'] : []),
+    ];
+    process.stdout.write(
+      (rows.length > 0 ? `${formatRows(rows, nowMs, output)}\n` : '') +
+        (overview ? formatIncidents(overview.incidents, nowMs) : '') +
+        summary.map((line) => wrap(line, 0, terminalWidth())).join(''),
+    );
+  }
+  const absences = overview && present.length > 0 ? [] : absencesOf(selection, rows);
+  absences.forEach(note);
+  if (!gateway.storeAvailable) note('warning: the gateway cannot write to its store.');
+  const fine = present.every(isFine) && rows.every(({ status }) => isFine(status));
+  if (!fine || absences.length > 0) process.exitCode = 1;
+}
+
+function describeCoverage({ clusters, unobserved }: Coverage): string {
+  const seen = `${clusters - unobserved.length} of ${countOf(clusters, 'cluster')} observed`;
+  const names = unobserved.map(({ name, reason }) => `${name} (${reason})`);
+  return names.length === 0 ? `${seen}.` : `${seen}; not ${listSome(names, 3)}.`;
+}

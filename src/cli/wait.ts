@@ -1,0 +1,141 @@
+import type { Command } from 'commander';
+import { countOf, truncate } from '../model/text.ts';
+import { systemClock as clock } from '../runtime/clock.ts';
+import { sleep, withDeadline } from '../runtime/waiting.ts';
+import { addClientFlags, runClient, timeoutOption, type Invocation } from './client/flags.ts';
+import { Gate, type Hold, type Look } from './client/gate.ts';
+import { countRows, sortRows, summaryOf } from './client/rows.ts';
+import { isPassing } from './client/transport.ts';
+import { formatAge, formatJson, note, sanitize, terminalWidth, wrap } from './terminal.ts';
+
+const POLL_MS = 1000;
+/** What was applied a moment ago may not have reached the gateway yet. */
+const FIRST_MATCH_WITHIN_MS = 10_000;
+/** CI systems end a job that prints nothing for long. */
+const REPEAT_PROGRESS_MS = 30_000;
+const MAX_HOLDS_SHOWN = 20;
+
+const HELP = `
+It succeeds when everything that matches is HEALTHY and not rolling out, on
+evidence newer than its own start. It rides out a restart of the gateway.
+
+Examples:
+  fleetpulse wait -l app=cart --cluster-selector wave=1 --timeout 10m
+  fleetpulse wait --kind clusters -l env=prod
+
+Exit codes:
+  0  everything is ready
+  1  the time ran out, or nothing matches
+  2  bad usage, a refused token, or no gateway at the start`;
+
+interface WaitFlags {
+  timeout: number;
+  allowSuspended?: boolean;
+}
+
+export function registerWaitCommand(program: Command): void {
+  const command = program.command('wait').description('wait until all is healthy: a rollout gate');
+  addClientFlags(command)
+    .addOption(timeoutOption('when to give up', '7d', '5m'))
+    .option('--allow-suspended', 'let what is SUSPENDED pass')
+    .addHelpText('after', HELP)
+    .action(() => runClient(command, (given) => wait(given, command.opts<WaitFlags>())));
+}
+
+async function wait({ address, selection, output }: Invocation, flags: WaitFlags): Promise<void> {
+  const startMs = clock.elapsedMs();
+  const waitedMs = () => clock.elapsedMs() - startMs;
+  const warned = new Set<string>();
+  const gate = new Gate({
+    address,
+    selection,
+    allowSuspended: flags.allowSuspended === true,
+    clock,
+    warn(text) {
+      if (!warned.has(text)) note(`warning: ${text}`);
+      warned.add(text);
+    },
+  });
+  const { look, timedOut } = await withDeadline(flags.timeout, undefined, async (signal) => ({
+    look: await poll(gate, waitedMs, signal),
+    timedOut: signal.aborted,
+  }));
+
+  const { rows, holds } = look;
+  if (holds.length > 0) process.exitCode = 1;
+  if (output === 'json') {
+    const waitedSeconds = Math.round(waitedMs()) / 1000;
+    const ready = holds.length === 0;
+    process.stdout.write(formatJson({ ready, waitedSeconds, holds, subjects: sortRows(rows) }));
+  } else if (holds.length === 0) {
+    process.stdout.write(`Ready after ${formatAge(waitedMs())}. ${summaryOf(countRows(rows))}.\n`);
+  } else {
+    const outcome = timedOut ? 'Timed out' : 'Gave up';
+    const afterMs = timedOut ? flags.timeout : waitedMs();
+    process.stdout.write(
+      `${outcome} after ${formatAge(afterMs)}, held up by:\n${formatHolds(look)}`,
+    );
+  }
+}
+
+/** The last look: an open gate, or the one before the signal aborted or hope of a match ran out. */
+async function poll(gate: Gate, waitedMs: () => number, signal: AbortSignal): Promise<Look> {
+  const showProgress = createProgress(waitedMs);
+  // With no gateway at the start, the address is more likely wrong than the gateway restarting.
+  let seen = await gate.look(signal);
+  let look = seen;
+  let matched = false;
+  let pauseMs = POLL_MS;
+  while (look.holds.length > 0 && !signal.aborted) {
+    matched ||= look.rows.length > 0;
+    if (!matched && waitedMs() >= FIRST_MATCH_WITHIN_MS) break;
+    showProgress(look);
+    try {
+      if (look !== seen || !(await gate.confirm(look, signal))) await sleep(pauseMs, signal);
+      const askedMs = waitedMs();
+      look = seen = await gate.look(signal);
+      // A large selection is asked for less often, so that a gate never keeps a gateway busy.
+      pauseMs = Math.max(POLL_MS, 2 * (waitedMs() - askedMs));
+    } catch (error) {
+      if (signal.aborted) break;
+      if (!isPassing(error)) throw error;
+      const lost = { subjectId: null, reason: 'GatewayUnavailable', message: error.message };
+      look = { rows: seen.rows, holds: [lost, ...seen.holds] };
+    }
+  }
+  return look;
+}
+
+function createProgress(waitedMs: () => number): (look: Look) => void {
+  let last = { key: '', atMs: 0 };
+  return (look) => {
+    const { rows, holds } = look;
+    const [first] = worstHolds(look);
+    const held = new Set(holds.map(({ subjectId }) => subjectId));
+    const ready = rows.filter(({ id }) => !held.has(id)).length;
+    const count = rows.length === 0 ? '' : `${ready} of ${rows.length} confirmed. `;
+    const key = `${count}${first?.message}`;
+    if (key === last.key && waitedMs() - last.atMs < REPEAT_PROGRESS_MS) return;
+    last = { key, atMs: waitedMs() };
+    const line = sanitize(`${formatAge(last.atMs).padStart(5)}  ${key}`);
+    note(truncate(line, terminalWidth(process.stderr)));
+  };
+}
+
+/** Those about no subject first, then by their subjects' status. */
+function worstHolds({ rows, holds }: Look): Hold[] {
+  const places = new Map<string | null, number>(sortRows(rows).map(({ id }, index) => [id, index]));
+  const placeOf = ({ subjectId }: Hold) => places.get(subjectId) ?? -1;
+  return holds.toSorted((a, b) => placeOf(a) - placeOf(b));
+}
+
+function formatHolds(look: Look): string {
+  const all = worstHolds(look);
+  // What merely awaits its check is no cause while something else is not ready.
+  const causes = all.filter(({ reason }) => reason !== 'NotRechecked');
+  const holds = causes.length > 0 ? causes : all;
+  const lines = holds.slice(0, MAX_HOLDS_SHOWN).map(({ message }) => message);
+  const more = holds.length - lines.length;
+  if (more > 0) lines.push(`${countOf(more, 'other')}, which -o json lists`);
+  return lines.map((line) => `  - ${wrap(line, 4, terminalWidth(), 4).trimStart()}`).join('');
+}
