@@ -1,6 +1,6 @@
 /** Executes and serializes an event once for all subscribers who would get the same bytes. */
 
-import { visit } from 'graphql';
+import { visit, type ExecutionResult } from 'graphql';
 import type { FleetEvent } from '../fleet/fleet.ts';
 import type { Caller } from '../model/grants.ts';
 import type { Operation } from './admission.ts';
@@ -12,13 +12,13 @@ const REMEMBERED_EVENTS = 32;
 
 export interface Renderer {
   /** The JSON of the event's execution result. */
-  render(event: FleetEvent): string | Promise<string>;
+  render(event: FleetEvent): Buffer | Promise<Buffer>;
   release(): void;
 }
 
 interface Group {
   subscribers: number;
-  rendered: Map<FleetEvent, { stamp: number; json: string | Promise<string> }>;
+  rendered: Map<FleetEvent, { stamp: number; json: Buffer | Promise<Buffer> }>;
 }
 
 export function createRenderers(
@@ -39,10 +39,7 @@ export function createRenderers(
         const known = rendered.get(event);
         if (known?.stamp === stamp) return known.json;
         const result = runOperation(operation, createContext(services, caller), event);
-        const json =
-          result instanceof Promise
-            ? result.then((settled) => JSON.stringify(settled))
-            : JSON.stringify(result);
+        const json = result instanceof Promise ? result.then(serialize) : serialize(result);
         rendered.set(event, { stamp, json });
         const [oldest] = rendered.keys();
         if (oldest && rendered.size > REMEMBERED_EVENTS) rendered.delete(oldest);
@@ -54,6 +51,10 @@ export function createRenderers(
       },
     };
   };
+}
+
+function serialize(result: ExecutionResult): Buffer {
+  return Buffer.from(JSON.stringify(result));
 }
 
 /** The cursor and the filter choose events but do not shape them, so they are left out. */

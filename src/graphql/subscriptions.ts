@@ -14,7 +14,7 @@ import { createTimeSlice } from './time-slice.ts';
 export interface Sink {
   /** A promise while the client is too far behind to be sent more. It never rejects. */
   backlog(): Promise<void> | undefined;
-  send(json: string, cursor: string): void;
+  send(json: Buffer, cursor: string): void;
 }
 
 export interface Subscription {
@@ -70,7 +70,7 @@ export function createSubscriptions(
       try {
         for (let next = await events.next(); !next.done; next = await events.next()) {
           const rendered = renderer.render(next.value);
-          const json = typeof rendered === 'string' ? rendered : await rendered;
+          const json = rendered instanceof Promise ? await rendered : rendered;
           for (;;) {
             if (stopped) return;
             const pause = sink.backlog() ?? overrun();

@@ -2,7 +2,7 @@
 
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
-import { createServer, type Server } from 'node:http';
+import { createServer, IncomingMessage, type Server } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import { isIPv6 } from 'node:net';
 import { createSecureContext } from 'node:tls';
@@ -11,7 +11,24 @@ import { asObject, asString } from '../model/json.ts';
 import type { ServerSettings } from '../model/settings.ts';
 import type { Logger } from '../runtime/logger.ts';
 
+const offersUpgrade = new WeakSet<IncomingMessage>();
+
+/**
+ * Node takes every offer of an upgrade for one. Java's HTTP client offers h2c with each plain
+ * request, and expects an ordinary answer from a server that declines.
+ */
+class Request extends IncomingMessage {
+  get upgrade(): boolean {
+    return offersUpgrade.has(this) && this.headers.upgrade?.toLowerCase() === 'websocket';
+  }
+
+  set upgrade(offered: boolean) {
+    if (offered) offersUpgrade.add(this);
+  }
+}
+
 const OPTIONS = {
+  IncomingMessage: Request,
   // Longer than the idle time of common load balancers, which would otherwise reuse a closed socket.
   keepAliveTimeout: 75_000,
   headersTimeout: 30_000,

@@ -1,6 +1,7 @@
 /** One client's graphql-ws session. The library keeps the protocol; events are written past it. */
 
 import type { IncomingMessage } from 'node:http';
+import type { Writable } from 'node:stream';
 import { OperationTypeNode, type ExecutionArgs, type ExecutionResult } from 'graphql';
 import { CloseCode, makeServer, type ServerOptions, type SubscribePayload } from 'graphql-ws';
 import pLimit from 'p-limit';
@@ -14,7 +15,9 @@ import type { Sink, Subscription } from '../graphql/subscriptions.ts';
 import type { Authenticator, Caller } from '../model/grants.ts';
 import { asString } from '../model/json.ts';
 import { bodyTooLarge } from './parameters.ts';
+import { textFrame } from './text-frame.ts';
 
+const END_OF_MESSAGE = Buffer.from('}');
 const INIT_TIMEOUT_MS = 10_000;
 const TRY_AGAIN_LATER = 1013;
 const MAX_RUNNING_QUERIES = 16;
@@ -24,6 +27,8 @@ export interface SessionOptions {
   api: Api;
   authenticator: Authenticator;
   socket: WebSocket;
+  /** The connection under the socket. */
+  stream: Writable;
   request: IncomingMessage;
   backlog: Sink['backlog'];
 }
@@ -32,7 +37,7 @@ type Perform = () => Promise<ExecutionResult> | AsyncGenerator<never, void>;
 
 /** Returns a function that closes the session. Its subscriptions stop at once. */
 export function openSession(options: SessionOptions): (code: number, reason: string) => void {
-  const { api, authenticator, socket, request, backlog } = options;
+  const { api, authenticator, socket, stream, request, backlog } = options;
   const { logger } = api.services;
   const running = new Set<() => void>();
   const performers = new WeakMap<ExecutionArgs, Perform>();
@@ -88,8 +93,13 @@ export function openSession(options: SessionOptions): (code: number, reason: str
     });
   }
 
+  // Without compression `ws` queues nothing itself, so these frames stay in order with its own.
+  function sendEvent(head: Buffer, json: Buffer): void {
+    if (isOpen()) stream.write(textFrame([head, json, END_OF_MESSAGE]));
+  }
+
   function subscribe(id: string, operation: Operation, asker: Caller): AsyncGenerator<never, void> {
-    const head = `{"id":${JSON.stringify(id)},"type":"next","payload":`;
+    const head = Buffer.from(`{"id":${JSON.stringify(id)},"type":"next","payload":`);
     let subscription: Subscription | undefined;
     let stopped = false;
     function stop(): void {
@@ -101,7 +111,7 @@ export function openSession(options: SessionOptions): (code: number, reason: str
       try {
         subscription = await api.subscriptions.open(operation, asker);
         if (stopped || !isOpen()) return subscription.stop();
-        await subscription.deliver({ backlog, send: (json) => socket.send(`${head}${json}}`) });
+        await subscription.deliver({ backlog, send: (json) => sendEvent(head, json) });
       } catch (error) {
         throw presentError(error, logger);
       } finally {
@@ -167,12 +177,18 @@ export function openSession(options: SessionOptions): (code: number, reason: str
  */
 function lifetimeOf(deliver: () => Promise<void>, stop: () => void): AsyncGenerator<never, void> {
   const done = { done: true, value: undefined } as const;
+  let finish: (() => void) | undefined;
   function end(): Promise<typeof done> {
     stop();
+    finish?.();
     return Promise.resolve(done);
   }
   const lifetime: AsyncGenerator<never, void> = {
-    next: () => deliver().then(() => done),
+    next: () =>
+      new Promise((resolve, reject) => {
+        finish = () => resolve(done);
+        deliver().then(finish, reject);
+      }),
     return: end,
     throw: end,
     [Symbol.asyncIterator]: () => lifetime,

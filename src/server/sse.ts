@@ -21,6 +21,7 @@ const HEADERS = {
   'x-accel-buffering': 'no',
   'x-content-type-options': 'nosniff',
 };
+const END_OF_EVENT = Buffer.from('\n\n');
 const COMMENT = ':\n\n';
 
 export interface EventStreams {
@@ -56,7 +57,10 @@ export function createEventStreams(
     try {
       await subscription.deliver({
         backlog: watchBacklog(response, backlogLimits, logger),
-        send: (json, cursor) => response.write(`id: ${cursor}\nevent: next\ndata: ${json}\n\n`),
+        send: (json, cursor) =>
+          response.write(
+            Buffer.concat([Buffer.from(`id: ${cursor}\nevent: next\ndata: `), json, END_OF_EVENT]),
+          ),
       });
       response.end();
     } finally {

@@ -21,6 +21,7 @@ export interface WebSockets {
 
 interface Client {
   unansweredPings: number;
+  backlog(): Promise<void> | undefined;
   close(code: number, reason: string): void;
 }
 
@@ -34,15 +35,18 @@ export function createWebSockets(
   const server = new WebSocketServer({
     noServer: true,
     clientTracking: false,
+    // One message a turn, so that an id is free again before the next message may reuse it.
+    allowSynchronousEvents: false,
     autoPong: false,
+    perMessageDeflate: false,
     handleProtocols,
     maxPayload: 2 * api.limits.bodyBytes + MESSAGE_MARGIN_BYTES,
   });
 
   function serve(socket: WebSocket, request: IncomingMessage, stream: Duplex): void {
     const backlog = watchBacklog(stream, backlogLimits, logger);
-    const close = openSession({ api, authenticator, socket, request, backlog });
-    const client = { unansweredPings: 0, close };
+    const close = openSession({ api, authenticator, socket, stream, request, backlog });
+    const client = { unansweredPings: 0, backlog, close };
     const alive = () => void (client.unansweredPings = 0);
     clients.set(socket, client);
     socket.on('pong', alive);
@@ -61,6 +65,8 @@ export function createWebSockets(
     },
     keepAlive() {
       for (const [socket, client] of clients) {
+        // A client with a backlog is already under a deadline.
+        if (client.backlog()) continue;
         if (client.unansweredPings >= MAX_UNANSWERED_PINGS) socket.terminate();
         else socket.ping();
         client.unansweredPings += 1;

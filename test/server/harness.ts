@@ -10,17 +10,14 @@ import { onTestFinished } from 'vitest';
 import { createAuthenticator } from '../../src/auth/authenticator.ts';
 import { loadSettings } from '../../src/config/index.ts';
 import { createFleet } from '../../src/fleet/create-fleet.ts';
-import { FleetState } from '../../src/fleet/state.ts';
 import { ANYONE } from '../../src/model/grants.ts';
 import { addonId, clusterId, workloadId } from '../../src/model/ids.ts';
-import { NO_METER } from '../../src/model/meter.ts';
 import { PROBE_TOPIC, REACH_TOPIC } from '../../src/model/sight.ts';
 import { verdictOf } from '../../src/model/verdict.ts';
-import { Reconciler } from '../../src/reconcile/reconciler.ts';
 import { systemClock as clock } from '../../src/runtime/clock.ts';
 import { unlessAborted } from '../../src/runtime/waiting.ts';
 import { startServer } from '../../src/server/server.ts';
-import { openStore } from '../../src/store/open.ts';
+import { startFleet } from '../support/fleet.ts';
 import { connectTo } from '../support/gateway.ts';
 import { temporaryDirectory } from '../support/paths.ts';
 
@@ -52,19 +49,10 @@ export function workload(clusterName, namespace, name, status = 'HEALTHY', messa
   return { ...common, namespace, apiVersion, objectKind: 'Deployment' };
 }
 
-async function startFleet(limits, logger) {
-  const store = await openStore({ dataDir: temporaryDirectory('data'), logger });
-  const state = await FleetState.following(store, clock);
-  let ledger;
-  const unit = {
-    name: 'test',
-    start: (given) => ((ledger = given), { recheck: async () => {}, stop() {} }),
-  };
-  const source = { units: () => [unit], onChange: () => () => {} };
-  const { probe, retentionMs } = DEFAULTS;
-  const parts = { store, retentionMs, clock, logger };
-  const reconciler = new Reconciler({ ...parts, index: state, source, probe, meter: NO_METER });
-  await reconciler.start();
+async function startFedFleet(limits, logger) {
+  const { store, state, run, close } = await startFleet();
+  const ledger = await run({ name: 'test', start: () => ({ recheck: async () => {}, stop() {} }) });
+  const parts = { store, retentionMs: DEFAULTS.retentionMs, clock, logger };
 
   const checks: { name: string }[][] = [];
   let onCheck = async () => {};
@@ -101,10 +89,7 @@ async function startFleet(limits, logger) {
       await ledger.committed();
     },
     pruneLog: () => store.prune(clock.nowMs() + HOUR_MS),
-    async close() {
-      await reconciler.close();
-      await store.close();
-    },
+    close,
   };
 }
 
@@ -138,7 +123,7 @@ export async function serve({ tokens = {}, patchFleet, patchView, ...options } =
   const logs: Record<string, unknown>[] = [];
   const logger = pino({}, { write: (line) => void logs.push(JSON.parse(line)) });
   const limits = { ...DEFAULTS.limits, ...options.limits };
-  const { fleet, index, ...feed } = await startFleet(limits, logger);
+  const { fleet, index, ...feed } = await startFedFleet(limits, logger);
   const { authenticator, withdraw } = await authenticatorFor(tokens, index, logger);
   const state = {
     id: 'test',

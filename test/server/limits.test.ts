@@ -199,3 +199,36 @@ describe('the default limits', () => {
     expect(codesOf(await ask('HTTP', api.url, { query }))).toEqual([code]);
   });
 });
+
+describe('one WebSocket', () => {
+  it('is closed by a message far over the size limit', async () => {
+    const api = await serveInTest({ limits: { bodyBytes: 4096 } });
+
+    const result = await ask('WebSocket', api.url, ofBytes(2 * 4096 + 65_536));
+
+    expect(result).toMatchObject({ failure: { code: 1009 } });
+  });
+
+  it('runs 16 queries at once and holds 1,000 more', async () => {
+    const api = await serveInTest();
+    await api.put(cluster('a'));
+    let release;
+    const held = new Promise((resolve) => (release = resolve));
+    api.onCheck(() => held);
+    const client = socketClient(api.url);
+    const slow = {
+      query: 'mutation { recheckHealth(input: {kind: CLUSTER, waitSeconds: 60}) { __typename } }',
+    };
+    const payloads = Array.from({ length: 1017 }, (_, i) =>
+      i < 16 ? slow : { query: '{ __typename }' },
+    );
+
+    const streams = payloads.map((payload) => collect(client, payload));
+    await expect.poll(streams[1016].codes).toEqual(['RATE_LIMITED']);
+    release();
+
+    await expect.poll(() => streams.every(({ ended }) => ended)).toBe(true);
+    expect(streams.flatMap(({ codes }) => codes())).toEqual(['RATE_LIMITED']);
+    await client.dispose();
+  });
+});

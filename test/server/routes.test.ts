@@ -94,6 +94,20 @@ describe.each(Object.entries(WAYS))('over %s', (_way, call) => {
 });
 
 describe('/graphql', () => {
+  it('answers a client that offers to upgrade to HTTP/2', async () => {
+    const api = await serveInTest();
+    const headers = {
+      connection: 'Upgrade, HTTP2-Settings',
+      upgrade: 'h2c',
+      'http2-settings': '',
+      'content-type': 'application/json',
+    };
+
+    const { body } = await send(api, '/graphql', headers, 'POST', '{"query": "{ __typename }"}');
+
+    expect(JSON.parse(body)).toEqual({ data: { __typename: 'Query' } });
+  });
+
   it('lets an allowed origin send a token and read the answer, a refusal included', async () => {
     const api = await serveInTest({ settings: { allowedOrigins: [PORTAL] }, tokens: { ann: {} } });
     const asking = { origin: PORTAL, 'access-control-request-headers': 'authorization' };

@@ -136,7 +136,6 @@ describe.each(STREAMING)('a subscription over %s', (transport) => {
 
   it('is dropped with little buffered when it stops reading, and can resume', async () => {
     const limits = { subscriberBufferBytes: 200_000 };
-    // Pings are sent at the same period, but the stall is noticed a period sooner.
     const api = await serveCluster({ limits, keepAliveMs: 1500 });
     const stalled = await openPausable(transport, api.url, { query: BULKY.query });
     await expect.poll(api.subscriberCount).toBe(1);
@@ -301,5 +300,24 @@ it('resumes an event stream from Last-Event-ID, unbuffered by proxies', async ()
   expect(response.headers.get('cache-control')).toContain('no-transform');
   expect(text).not.toContain('cart');
   expect(text).toContain(`id: ${await logCursor(api)}\nevent: next\n`);
+  await expect.poll(api.subscriberCount).toBe(0);
+});
+
+it('lets a client end a subscription and reuse its id in the same packet', async () => {
+  const api = await serveCluster();
+  const after = await logCursor(api);
+  const { connection, events } = await openPausable('WebSocket', api.url, { query: BULKY.query });
+  await expect.poll(api.subscriberCount).toBe(1);
+
+  connection.send(JSON.stringify({ id: '1', type: 'complete' }));
+  connection.send(
+    JSON.stringify({ id: '1', type: 'subscribe', payload: { query, variables: { after } } }),
+  );
+  await api.put(workload('a', 'shop', 'cart'));
+
+  await expect
+    .poll(() => events.at(-1)?.['transition'])
+    .toEqual({ subjectName: 'cart', from: null, to: 'HEALTHY' });
+  connection.send(JSON.stringify({ id: '1', type: 'complete' }));
   await expect.poll(api.subscriberCount).toBe(0);
 });

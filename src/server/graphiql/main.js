@@ -39,7 +39,7 @@ const transport = createTransport({
 });
 
 // The transport gives subscriptions no headers, so the token is taken from each request here.
-const { send } = transport;
+const send = transport.send.bind(transport);
 transport.send = (request) => {
   authorization = new Headers(request.headers).get('authorization') ?? undefined;
   return send(request);
