@@ -2,6 +2,9 @@ app:
   title: Fleetpulse example
   baseUrl: http://127.0.0.1:${BACKSTAGE_PORT:-7007}
   packageName: example-app
+  extensions:
+    # Cards that are listed come first.
+    - entity-card:fleetpulse
 
 backend:
   baseUrl: http://127.0.0.1:${BACKSTAGE_PORT:-7007}

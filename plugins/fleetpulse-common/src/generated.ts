@@ -84,9 +84,9 @@ export type IncidentKind =
   /** A cluster answers, but some kinds in it cannot be read. */
   | 'VISIBILITY';
 
-export type GatewayFragment = { now: string, simulated: boolean, logCursor: string };
-
 export type CountsFragment = { healthy: number, progressing: number, suspended: number, degraded: number, unhealthy: number, unknown: number };
+
+export type GatewayFragment = { now: string, simulated: boolean, logCursor: string };
 
 export type VerdictFragment = { status: HealthStatus, lastKnownStatus: HealthStatus | null, stale: boolean, flapping: boolean, reason: string, message: string, since: string, observedAt: string | null };
 

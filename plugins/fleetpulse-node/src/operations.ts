@@ -7,13 +7,7 @@ export interface Operation<Data, Variables> {
   types?: (variables: Variables) => Data;
 }
 
-const SHARED_FRAGMENTS = /* GraphQL */ `
-  fragment Gateway on FleetGateway {
-    now
-    simulated
-    logCursor
-  }
-
+const COUNTS_FRAGMENT = /* GraphQL */ `
   fragment Counts on HealthCounts {
     healthy
     progressing
@@ -21,6 +15,14 @@ const SHARED_FRAGMENTS = /* GraphQL */ `
     degraded
     unhealthy
     unknown
+  }
+`;
+
+const SHARED_FRAGMENTS = /* GraphQL */ `
+  fragment Gateway on FleetGateway {
+    now
+    simulated
+    logCursor
   }
 
   fragment Verdict on Health {
@@ -118,6 +120,7 @@ export const serviceHealth: Operation<Types.ServiceHealthQuery, Types.ServiceHea
         }
       }
 
+      ${COUNTS_FRAGMENT}
       ${ENTITY_FRAGMENTS}
     `,
   };
@@ -227,6 +230,7 @@ export const fleetHealth: Operation<Types.FleetHealthQuery, Types.FleetHealthQue
       }
     }
 
+    ${COUNTS_FRAGMENT}
     ${SHARED_FRAGMENTS}
   `,
 };

@@ -1,7 +1,7 @@
-import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from 'vitest';
 import { launchBrowser } from '../../../test/support/browser.ts';
 import { startLink } from '../../../test/support/link.ts';
+import { openPage } from '../support/page.ts';
 import { SILENT_CLUSTER, startStack } from '../support/stack.ts';
 
 const component = (name) => `/catalog/default/component/${name}`;
@@ -20,58 +20,7 @@ afterAll(async () => {
 });
 beforeEach(() => stack.heal());
 
-/** The test fails if the page throws, or asks for anything from outside Backstage. */
-async function visit(
-  path,
-  { user = 'owner', frontend = 'new', prepare = async (_page) => {} } = {},
-) {
-  const { origin } = stack.backstage;
-  const context = await browser.newContext({
-    viewport: { width: 1360, height: 860 },
-    extraHTTPHeaders: { 'x-example-user': user },
-    storageState: {
-      cookies: [],
-      origins: [{ origin, localStorage: [{ name: 'frontend', value: frontend }] }],
-    },
-  });
-  context.setDefaultTimeout(60_000);
-  const page = await context.newPage();
-  const faults = [];
-  let loads = 0;
-  page.on('load', () => (loads += 1));
-  page.on('pageerror', (error) => faults.push(error.message));
-  await page.route(
-    (url) => url.hostname !== '127.0.0.1',
-    (route) => {
-      faults.push(route.request().url());
-      return route.abort();
-    },
-  );
-  onTestFinished(async () => {
-    await context.close();
-    expect(faults).toEqual([]);
-  });
-  await prepare(page);
-  await page.goto(origin + path);
-  const card = page.getByRole('region', { name: 'Health', exact: true });
-  return {
-    page,
-    card,
-    loads: () => loads,
-    verdict: () => card.getByRole('status').textContent(),
-    greens: () => page.locator('[data-status=HEALTHY]').count(),
-    row: (table, text) =>
-      page
-        .getByRole('table', { name: table, exact: true })
-        .getByRole('row')
-        .filter({ hasText: text }),
-    /** Set FLEETPULSE_SCREENSHOTS to a folder to keep them. */
-    async screenshot(name) {
-      const folder = process.env.FLEETPULSE_SCREENSHOTS;
-      if (folder) await page.screenshot({ path: join(folder, `backstage-${name}.png`) });
-    },
-  };
-}
+const visit = (path, options?) => openPage(browser, stack.backstage.origin, path, options);
 
 async function hueOf(badge) {
   const colour = await badge.evaluate((element) => getComputedStyle(element).backgroundColor);

@@ -211,6 +211,8 @@ describe('a stream', () => {
     await expect.poll(() => last()?.live).toBe(true);
 
     await stack.gatewayLink.hang();
+    // Connections that went silent stay so, and the next test must not be handed one.
+    onTestFinished(() => stack.gatewayLink.cut());
     await expect.poll(() => last().problem?.message).toContain('did not answer within 10 s');
 
     await stack.gatewayLink.pass();
@@ -245,7 +247,7 @@ describe('the catalog module', () => {
     });
     for (const { metadata } of entities) {
       const view = await json(viewer(`/fleetpulse/entities/resource/default/${metadata.name}`));
-      expect(view.cluster.name).toBe(metadata.title);
+      expect(view).toMatchObject({ cluster: { name: metadata.title } });
     }
   });
 

@@ -3,7 +3,7 @@ import { ROOT } from '../../../test/support/paths.ts';
 import { freePort, startChild } from '../../../test/support/processes.ts';
 
 /** Runs the example backend, which also serves the built app. Its users are in catalog.yaml. */
-export async function startBackstage(gateway: { url: string; token: string }) {
+export async function startBackstage(gateway: { url: string; token?: string }, clusters = 3) {
   const port = await freePort();
   const origin = `http://127.0.0.1:${port}`;
   const child = startChild(
@@ -40,7 +40,7 @@ export async function startBackstage(gateway: { url: string; token: string }) {
     const owner = await signIn('owner');
     const entities = await (await owner('/catalog/entities')).json();
     const count = (kind) => entities.filter((entity) => entity.kind === kind).length;
-    return count('Component') === 6 && count('User') === 3 && count('Resource') === 3;
+    return count('Component') === 6 && count('User') === 3 && count('Resource') === clusters;
   });
   return { ...child, origin, signIn };
 }

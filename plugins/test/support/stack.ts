@@ -4,12 +4,8 @@
  */
 
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
-import { createServer, request } from 'node:http';
 import { join } from 'node:path';
-import { pipeline } from 'node:stream';
-import { text } from 'node:stream/consumers';
 import { startGateway } from '../../../test/support/gateway.ts';
 import { startKubelet } from '../../../test/support/kubelet.ts';
 import { startLab, writeKubeconfig } from '../../../test/support/lab.ts';
@@ -17,6 +13,7 @@ import { startLink } from '../../../test/support/link.ts';
 import { temporaryDirectory } from '../../../test/support/paths.ts';
 import { waitFor } from '../../../test/support/wait.ts';
 import { startBackstage } from './backstage.ts';
+import { startTally } from './tally.ts';
 
 export const SILENT_CLUSTER = 'edge/lisbon';
 
@@ -114,34 +111,4 @@ export async function startStack(onClose: (close: () => unknown) => void) {
   }
 
   return { eu, us, crashing, usLink, gateway, gatewayLink, tally, token, backstage, heal };
-}
-
-/** Passes HTTP through to the gateway, and notes each operation. */
-async function startTally(port: number) {
-  const operations: { name: string; variables: Record<string, unknown>; open: boolean }[] = [];
-  const server = createServer(async (incoming, outgoing) => {
-    const body = await text(incoming).catch(() => undefined);
-    if (body === undefined) return;
-    const { query, variables } = JSON.parse(body);
-    const operation = { name: query.match(/\w+ (\w+)/)[1], variables, open: true };
-    operations.push(operation);
-    const { method, url: path, headers } = incoming;
-    const upstream = request({ host: '127.0.0.1', port, method, path, headers, agent: false });
-    upstream.on('response', (answer) => {
-      outgoing.writeHead(answer.statusCode, answer.headers).flushHeaders();
-      pipeline(answer, outgoing, () => {});
-    });
-    upstream.on('error', () => outgoing.destroy()).end(body);
-    outgoing.on('close', () => {
-      operation.open = false;
-      upstream.destroy();
-    });
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return {
-    port: server.address().port,
-    /** What the plugin has sent. The catalog module's listing runs on a timer, and is left out. */
-    operations: () => operations.filter(({ name }) => name !== 'ClusterList'),
-    close: () => server.close().closeAllConnections(),
-  };
 }

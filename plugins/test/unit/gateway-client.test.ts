@@ -66,14 +66,12 @@ it('marks the token secret in the schema that Backstage loads for the backend', 
     dependencies: [],
     packagePaths: [new URL('../../fleetpulse-backend/package.json', import.meta.url).pathname],
   });
-  const site = { baseUrl: 'http://127.0.0.1' };
-  const data = {
-    app: site,
-    backend: site,
-    fleetpulse: { url: 'http://127.0.0.1/graphql', token: 'hunter2' },
-  };
+  const data = { fleetpulse: { url: 'http://127.0.0.1/graphql', token: 'hunter2' } };
+  // Backstage's own required keys are absent.
+  const options = { ignoreSchemaErrors: true };
   const visible = (visibility) =>
-    schema.process([{ context: 'test', data }], { visibility: [visibility] })[0].data.fleetpulse;
+    schema.process([{ context: 'test', data }], { ...options, visibility: [visibility] })[0].data
+      .fleetpulse;
 
   expect(visible('secret')).toEqual({ token: 'hunter2' });
   expect(visible('frontend')).toBeUndefined();

@@ -53,7 +53,7 @@ export function Causes({ health }: { health: VerdictFragment | DiagnosisFragment
     <>
       {[health, ...further].map(({ reason, message }, index) => (
         <div key={index}>
-          {health.status !== 'HEALTHY' && <strong>{reason} </strong>}
+          {health.status !== 'HEALTHY' && <strong>{reason}: </strong>}
           {message}
         </div>
       ))}
