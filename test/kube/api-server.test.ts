@@ -175,6 +175,22 @@ describeWith('kubernetes', 'kubectl')('against kube-apiserver', () => {
     expect(lost).toHaveBeenCalledOnce();
   });
 
+  it('moves watches off a silent link before a later probe can vouch for them', async () => {
+    await plane.apply(configMap('forgotten', 'a', '1'));
+    const { link, cluster } = await linked();
+    const lost = vi.fn();
+    cluster.client.onDisconnect(lost);
+    const { told } = record(cluster, { namespace: 'forgotten' });
+    await expect.poll(() => told).toEqual(['forgotten/a=1', 'live']);
+    link.silence();
+    await plane.apply(configMap('forgotten', 'a', '2'));
+    await expect(cluster.client.request({ path: '/readyz', timeoutMs: 300 })).rejects.toThrow(
+      'in time',
+    );
+    await expect.poll(() => told.at(-1)).toBe('forgotten/a=2');
+    expect(lost).not.toHaveBeenCalled();
+  });
+
   it('refreshes named objects live, within its selector', async () => {
     const labelled = (name, value, app) => ({
       ...configMap('fresh', name, value),

@@ -8,6 +8,8 @@ import { errorOfLink } from './socket-errors.ts';
 /** Longer than the default probe interval, so that a probed cluster needs no PING. */
 const PING_AFTER_MS = 8000;
 const PING_TIMEOUT_MS = 5000;
+/** How long watches stay on a session in doubt whose PING is unanswered. */
+const WATCHES_LEAVE_AFTER_MS = 1000;
 const MAX_STREAMS = 250;
 /** The share of a session's streams that watches may take. The rest is kept for probes. */
 const LASTING_SHARE = 0.8;
@@ -96,6 +98,10 @@ export class Http2Channel implements Channel {
 
   doubt(): void {
     this.#doubted = true;
+    // The next probe may pass on a new session, and must not vouch for watches left on this one.
+    startDeadline(WATCHES_LEAVE_AFTER_MS, () => {
+      if (this.#doubted) this.#drain();
+    });
     this.#ping();
   }
 
@@ -110,7 +116,7 @@ export class Http2Channel implements Channel {
     });
   }
 
-  /** A session that is going away cannot be pinged, so its watches move to a new one now. */
+  /** Moves the watches to a new session now, without waiting to learn this one's fate. */
   #drain(): void {
     for (const [stream, { lasting, receiver }] of this.#streams) {
       if (!lasting) continue;
