@@ -116,7 +116,7 @@ export async function startFleet({
     async addCluster(
       name: string,
       workloads: Observation[] = [],
-      { labels = {}, recheck = undefined } = {},
+      { labels = {}, recheck = async (_subjects) => {} } = {},
     ) {
       const cluster = await own(name, recheck);
       cluster.probe.put(clusterSeen(name, 'HEALTHY', { labels }));

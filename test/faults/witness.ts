@@ -1,0 +1,111 @@
+/** What a client sees of a gateway, or of whichever replica answers, while faults strike. */
+
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createClient } from 'graphql-ws';
+import { WebSocket } from 'ws';
+
+const EVENTS = `subscription ($after: String) {
+  healthTransitioned(after: $after) { cursor transition { id subjectId from to } }
+}`;
+const SAMPLE = `{ fleetGateway { now } workloads(first: 1000) { nodes { id health { status observedAt } } } }`;
+/** A change takes a moment from the API server to the store, during which probes go on. */
+const LAG_MS = 4000;
+/** The evidence life and the grace of a broken watch, with the suite's settings. */
+const MAX_AGE_MS = 15_000;
+
+export async function ask(url, query, variables = {}) {
+  const response = await fetch(url, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ query, variables }),
+    signal: AbortSignal.timeout(3000),
+  });
+  const { data, errors } = await response.json();
+  if (errors) throw new Error(JSON.stringify(errors));
+  return data;
+}
+
+/** `urls` are the replicas'. `brokenSince` holds when each workload that is now broken broke. */
+export function startWitness(urls: string[], after: string, brokenSince: Map<string, number>) {
+  const stopping = new AbortController();
+  const transitions = [];
+  const complaints: string[] = [];
+  let cursor = after;
+  let greenSamples = 0;
+  let hangUp = () => {};
+
+  function listen(url: string) {
+    const socketUrl = url.replace(/^http/, 'ws');
+    const client = createClient({ url: socketUrl, webSocketImpl: WebSocket, retryAttempts: 0 });
+    let listening = true;
+    return new Promise<void>((resolve) => {
+      // Hanging up now and then resumes from many cursors, and gets away from a frozen replica.
+      const timer = setTimeout(() => hangUp(), 2500);
+      hangUp = () => {
+        listening = false;
+        clearTimeout(timer);
+        client.terminate();
+        resolve();
+      };
+      client.subscribe(
+        { query: EVENTS, variables: { after: cursor } },
+        {
+          next({ data }) {
+            if (!listening || !data) return;
+            cursor = data.healthTransitioned.cursor;
+            transitions.push(...[data.healthTransitioned.transition ?? []].flat());
+          },
+          error(error) {
+            if (JSON.stringify(error).includes('CURSOR_EXPIRED'))
+              complaints.push(`${cursor} expired`);
+            if (listening) hangUp();
+          },
+          complete() {},
+        },
+      );
+    });
+  }
+
+  async function sample(url: string) {
+    const [askedAtMs, broken] = [Date.now(), new Map(brokenSince)];
+    const { fleetGateway, workloads } = await ask(url, SAMPLE);
+    for (const { id, health } of workloads.nodes) {
+      if (health.status !== 'HEALTHY') continue;
+      greenSamples++;
+      const ageMs = Date.parse(fleetGateway.now) - Date.parse(health.observedAt);
+      const stillBroken = broken.has(id) && brokenSince.get(id) === broken.get(id);
+      if (!(ageMs < MAX_AGE_MS)) complaints.push(`${id} was green on evidence ${ageMs} ms old`);
+      if (stillBroken && askedAtMs - ageMs > broken.get(id) + LAG_MS) {
+        complaints.push(`${id} was green on evidence from after it broke`);
+      }
+    }
+  }
+
+  async function inTurn(work: (url: string) => Promise<void>) {
+    for (let turn = 0; !stopping.signal.aborted; turn++) {
+      await work(urls[turn % urls.length]).catch(() => {});
+      await sleep(150);
+    }
+  }
+
+  const running = Promise.all([inTurn(listen), inTurn(sample)]);
+  return {
+    transitions,
+    complaints,
+    greenSamples: () => greenSamples,
+    async stop() {
+      stopping.abort();
+      hangUp();
+      await running;
+    },
+  };
+}
+
+/** Every transition after the cursor, read through the history query. */
+export async function historyOf(url: string, after?: string) {
+  const query = `query ($after: String) { healthTransitions(first: 1000, after: $after) {
+    nodes { id subjectId from to } pageInfo { hasNextPage endCursor }
+  } }`;
+  const { nodes, pageInfo } = (await ask(url, query, { after })).healthTransitions;
+  return pageInfo.hasNextPage ? [...nodes, ...(await historyOf(url, pageInfo.endCursor))] : nodes;
+}
