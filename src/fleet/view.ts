@@ -128,7 +128,8 @@ export class CallerView implements FleetView {
         return { what: gapNameOf(topic), reason: loss.reason, message: loss.message };
       },
     );
-    return [...gaps, ...lost].sort((a, b) => compareText(a.what, b.what));
+    const distinct = new Map([...gaps, ...lost].map((gap) => [`${gap.what} ${gap.message}`, gap]));
+    return [...distinct.values()].sort((a, b) => compareText(a.what, b.what));
   }
 
   addonSummaries(filter: SubjectFilter) {

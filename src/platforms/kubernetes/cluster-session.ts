@@ -65,7 +65,7 @@ export function startClusterSession(options: SessionOptions): RunningUnit {
   // A cluster that is slow to answer must not be missing from a fleet that looks all green.
   const introduction = setTimeout(() => {
     if (!cluster.ledger.current(clusterId(name))) subject.lose(NOT_YET_CONFIRMED, 'PROBED');
-  }, options.startInMs + INTRODUCE_WITHIN_MS);
+  }, INTRODUCE_WITHIN_MS);
 
   let spec = directory.specs().get(name);
   const unsubscribe = directory.onChange(() => {

@@ -1,5 +1,7 @@
+import { clusterId } from '../../model/ids.ts';
 import { sameJson } from '../../model/json.ts';
 import { PROBE_TOPIC, SOURCE_UNAVAILABLE } from '../../model/sight.ts';
+import type { Subject } from '../../model/subject.ts';
 import { clusterUnitName, type Unit, type UnitSource } from '../../model/work.ts';
 import { createListeners } from '../../runtime/listeners.ts';
 import type { ClusterDirectory, Platform, Services, Way } from '../platform.ts';
@@ -34,6 +36,13 @@ export function clusterUnits(
     if (cameOrWent) changed.emit();
   });
 
+  function isMirrored(stored: Subject | undefined): boolean {
+    return (
+      stored?.kind === 'CLUSTER' &&
+      settings.gateways.some(({ name }) => name === stored.gatewayName)
+    );
+  }
+
   function sessionUnit(name: string, way: Way): Unit {
     return {
       name: clusterUnitName(name),
@@ -61,13 +70,14 @@ export function clusterUnits(
       made.set(name, old && sameJson(old.purpose, purpose) ? old : { purpose, unit: make() });
     };
     for (const { name, way } of directory.specs().values()) {
+      // The region's unit gives the name up first, so that two units never write one cluster.
+      if (isMirrored(index.get(clusterId(name)))) continue;
       const purpose = way.type === 'broken' ? { broken: way.problem } : way.key;
       keep(name, purpose, () => sessionUnit(name, way));
     }
     for (const cluster of index.ofKind('CLUSTER')) {
-      if (made.has(cluster.name)) continue;
+      if (made.has(cluster.name) || isMirrored(cluster)) continue;
       const { name, gatewayName } = cluster;
-      if (settings.gateways.some((region) => region.name === gatewayName)) continue;
       const left = gatewayName !== undefined || directory.hasLeft(cluster);
       keep(name, { left }, () => unlistedUnit(name, left));
     }

@@ -239,14 +239,18 @@ class ScopeKeeper implements RunningUnit {
 
   /** A new scope must not turn green on the first clusters to answer while others are still read. */
   #hasFleetSettled(): boolean {
-    const { index } = this.#services;
+    const { index, settings } = this.#services;
     const hasSettled = (name: string) =>
       index.get(clusterId(name)) !== undefined &&
       Object.keys(index.sightOf(name)?.topics ?? {})
         .filter((topic) => topic === PROBE_TOPIC || familyOf(topic) === 'workloads')
         .every((topic) => index.lossOf(name, topic)?.reason !== UNCONFIRMED);
+    const hasAnswered = ({ name }: { name: string }) =>
+      index.ofKind('CLUSTER').some(({ gatewayName }) => gatewayName === name);
     this.#fleetSettled ||=
-      !this.#isStarting() || [...this.#directory.specs().keys()].every(hasSettled);
+      !this.#isStarting() ||
+      ([...this.#directory.specs().keys()].every(hasSettled) &&
+        settings.gateways.every(hasAnswered));
     return this.#fleetSettled;
   }
 }
