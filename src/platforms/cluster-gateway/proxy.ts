@@ -1,0 +1,86 @@
+/** A member that is reached through its hub, with the hub's credentials. */
+
+import { KubeError, openCluster, resourcePath } from '../../kube/index.ts';
+import { parseObject } from '../../kube/errors.ts';
+import { metadataAccept } from '../../kube/list.ts';
+import type { KubeClient, KubeRequest, KubeResponse } from '../../kube/types.ts';
+import { FleetpulseError } from '../../model/errors.ts';
+import { SOURCE_UNAVAILABLE } from '../../model/sight.ts';
+import { withoutAddress } from '../hubs/hub-link.ts';
+import type { DirectWay, Services } from '../platform.ts';
+
+const GATEWAYS = {
+  apiVersion: 'cluster.core.oam.dev/v1alpha1',
+  name: 'clustergateways',
+  namespaced: false,
+};
+const PROBE_PATHS = ['/readyz', '/healthz'];
+
+export function gatewayPath(member: string, subresource?: 'proxy' | 'health'): string {
+  return resourcePath(GATEWAYS, { name: member, subresource });
+}
+
+export function proxyWay(
+  hubWay: DirectWay,
+  member: string,
+  clusterName: string,
+  { connections, logger: parent, meter }: Services,
+): DirectWay {
+  return {
+    type: 'direct',
+    key: `${clusterName}\n${member}\n${hubWay.key}`,
+    open() {
+      const hub = connections.open(hubWay);
+      const client = memberClient(withoutAddress(hub.client), member);
+      const kube = openCluster(client, { logger: parent.child({ cluster: clusterName }), meter });
+      return {
+        ...kube,
+        close() {
+          kube.close();
+          hub.close();
+        },
+      };
+    },
+  };
+}
+
+function memberClient(hub: KubeClient, member: string): KubeClient {
+  const proxied = hub.under(gatewayPath(member, 'proxy'));
+
+  /** A failed probe is held against the member only if the hub's side is found to work. */
+  async function probe(request: KubeRequest): Promise<KubeResponse> {
+    const answer = await proxied.request(request).catch(() => undefined);
+    if (answer?.status === 200) return answer;
+    await checkGateway(hub, member, request);
+    if (answer && !isProxyFailure(answer)) return answer;
+    const how = answer ? `it answered ${answer.status}` : 'no answer came';
+    throw new KubeError('ClusterNotReachable', `cluster-gateway cannot reach the cluster: ${how}`);
+  }
+
+  return {
+    ...proxied,
+    get multiplexed() {
+      return proxied.multiplexed;
+    },
+    request: (request) =>
+      PROBE_PATHS.includes(request.path) ? probe(request) : proxied.request(request),
+  };
+}
+
+/** An API server's own failing probe is plain text. */
+function isProxyFailure({ status, body }: KubeResponse): boolean {
+  return status > 500 || (status === 500 && parseObject(body)?.kind === 'Status');
+}
+
+/** Rejects when the hub or its gateway cannot serve the member, which says nothing of the member. */
+async function checkGateway(hub: KubeClient, member: string, { timeoutMs }: KubeRequest) {
+  const accept = metadataAccept('PartialObjectMetadata');
+  const status = await hub.request({ path: gatewayPath(member), accept, timeoutMs }).then(
+    (answer) => answer.status,
+    () => undefined,
+  );
+  if (status === 200 || status === 403) return;
+  const how =
+    status === undefined ? 'does not answer' : `answered ${status} for its ClusterGateway`;
+  throw new FleetpulseError(SOURCE_UNAVAILABLE, `The hub that leads to this cluster ${how}`);
+}

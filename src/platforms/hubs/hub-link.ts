@@ -1,0 +1,58 @@
+import { KubeError } from '../../kube/index.ts';
+import type { KubeClient, KubeCluster } from '../../kube/types.ts';
+import { createListeners } from '../../runtime/listeners.ts';
+import type { Connections, DirectWay } from '../platform.ts';
+
+/** The connection to a hub, which outlives a change of the hub's address or credentials. */
+export class HubLink {
+  readonly #connections: Connections;
+  readonly #replaced = createListeners();
+  readonly onReplaced = this.#replaced.add;
+  way: DirectWay;
+  kube: KubeCluster;
+  /** For requests whose failures show on a member. */
+  client: KubeClient;
+
+  constructor(way: DirectWay, connections: Connections) {
+    this.#connections = connections;
+    this.way = way;
+    this.kube = connections.open(way);
+    this.client = withoutAddress(this.kube.client);
+  }
+
+  moveTo(way: DirectWay): void {
+    if (way.key === this.way.key) return;
+    const old = this.kube;
+    this.way = way;
+    this.kube = this.#connections.open(way);
+    this.client = withoutAddress(this.kube.client);
+    this.#replaced.emit();
+    old.close();
+  }
+
+  close(): void {
+    this.kube.close();
+  }
+}
+
+/** A link's errors name the server, and whoever may see a member may not be meant to know its hub. */
+export function withoutAddress(client: KubeClient): KubeClient {
+  return {
+    request: (request) => client.request(request).catch(rethrowWithoutAddress),
+    json: (request) => client.json(request).catch(rethrowWithoutAddress),
+    stream: (request, sink) => client.stream(request, sink).catch(rethrowWithoutAddress),
+    get multiplexed() {
+      return client.multiplexed;
+    },
+    onDisconnect: (listener) => client.onDisconnect(listener),
+    under: (prefix) => withoutAddress(client.under(prefix)),
+    close: () => client.close(),
+  };
+}
+
+function rethrowWithoutAddress(error: unknown): never {
+  if (error instanceof KubeError && error.status === undefined && error.code !== 'RequestFailed') {
+    throw new KubeError('ClusterNotReachable', 'No answer came from the hub');
+  }
+  throw error;
+}

@@ -1,0 +1,149 @@
+/** Members that we cannot reach: their agent's word on the hub holds for as long as its Lease. */
+
+import { randomUUID } from 'node:crypto';
+import { reasonCode } from '../../health/finding.ts';
+import { parseConditions } from '../../health/resource.ts';
+import type { Condition } from '../../model/subject.ts';
+import type { Problem, Verdict } from '../../model/verdict.ts';
+import type { Report, ReportedWay } from '../platform.ts';
+import { HubWatch, type HubContext, type HubWatchOptions } from './hub-watch.ts';
+import { LEASE_VIEW, LEASES, Renewals, type Lease } from './leases.ts';
+
+const MAX_CONDITIONS = 32;
+
+const NO_LEASE = { reason: 'LeaseNotFound', message: "The cluster's agent holds no Lease" };
+const LEASE_EXPIRED = {
+  reason: 'LeaseExpired',
+  message: "The cluster's agent has stopped renewing its Lease",
+};
+
+type Details = Extract<Report, { state: 'current' }>['details'];
+
+/** What the object of a member says of it. */
+export type Word =
+  /** The agent's, which holds for `lifeMs` after each renewal. */
+  | { from: 'agent'; verdict: Verdict; details: Details; lifeMs: number }
+  /** The hub's own, about a member that has no agent at work yet. */
+  | { from: 'hub'; verdict: Verdict; details: Details }
+  | { from: 'nobody'; problem: Problem };
+
+export interface ReportSources<T> {
+  members: HubWatch<T>;
+  leases: Pick<HubWatchOptions<Lease>, 'namespace' | 'fieldSelector'>;
+  leaseKeyOf(member: string): string;
+  memberOfLease(key: string): string;
+  /** Undefined for a member that is no longer one to be reported. */
+  wordOf(item: T, lease: Lease | undefined): Word | undefined;
+}
+
+export class Reports<T> {
+  readonly #hub: HubContext;
+  readonly #sources: ReportSources<T>;
+  readonly #renewals: Renewals;
+  readonly #id = randomUUID();
+  #leases: HubWatch<Lease> | undefined;
+
+  constructor(hub: HubContext, sources: ReportSources<T>) {
+    this.#hub = hub;
+    this.#sources = sources;
+    this.#renewals = new Renewals(hub.clock);
+  }
+
+  wayTo(member: string): ReportedWay {
+    const { members } = this.#sources;
+    return {
+      type: 'reported',
+      key: `${this.#id}\n${member}`,
+      report: () => this.#report(member),
+      refresh: async (signal) => {
+        const leaseKey = this.#sources.leaseKeyOf(member);
+        await Promise.all([
+          members.refresh([member], signal),
+          this.#watchLeases().refresh([leaseKey], signal),
+        ]);
+        if (this.#report(member).state === 'pending') throw new Error('The hub is not read yet');
+      },
+      onChange: (listener) => this.#hub.onMember(member, listener),
+    };
+  }
+
+  /** Leases are watched only once some member's health rests on one. */
+  #watchLeases(): HubWatch<Lease> {
+    return (this.#leases ??= new HubWatch(this.#hub, {
+      ...this.#sources.leases,
+      kind: { group: 'coordination.k8s.io', kind: LEASES.kind },
+      view: LEASE_VIEW,
+      onChange: (key, lease) => {
+        this.#renewals.see(key, lease, this.#leases?.state.phase === 'live');
+        this.#hub.memberChanged(this.#sources.memberOfLease(key));
+      },
+      onState: () => this.#hub.memberChanged(),
+    }));
+  }
+
+  #report(member: string): Report {
+    const { members } = this.#sources;
+    const leases = this.#watchLeases();
+    if (!members.current || !leases.current) {
+      const problem = members.lastingProblem ?? leases.lastingProblem;
+      return problem ? { state: 'lost', problem } : { state: 'pending' };
+    }
+    const item = members.items.get(member);
+    const key = this.#sources.leaseKeyOf(member);
+    const word = item && this.#sources.wordOf(item, leases.items.get(key));
+    if (!word) return { state: 'pending' };
+    return reportOf(word, this.#renewals.atMs(key), this.#hub.clock.nowMs());
+  }
+}
+
+/** Figures are dated to the minute, so that a renewal alone does not rewrite the cluster. */
+function dated(details: Details, atMs: number): Details {
+  if (!details?.capacity) return details;
+  return { ...details, capacity: { ...details.capacity, observedAtMs: atMs - (atMs % 60_000) } };
+}
+
+export function reportOf(word: Word, renewedAtMs: number | undefined, nowMs: number): Report {
+  if (word.from === 'nobody') return { state: 'lost', problem: word.problem };
+  const { verdict, details } = word;
+  if (word.from === 'hub') {
+    return { state: 'current', verdict, details, observedAtMs: nowMs, expiresAtMs: Infinity };
+  }
+  if (renewedAtMs === undefined) return { state: 'lost', problem: NO_LEASE };
+  const expiresAtMs = renewedAtMs + word.lifeMs;
+  if (nowMs >= expiresAtMs) return { state: 'lost', problem: LEASE_EXPIRED };
+  return {
+    state: 'current',
+    verdict,
+    details: dated(details, renewedAtMs),
+    observedAtMs: renewedAtMs,
+    expiresAtMs,
+  };
+}
+
+/** An object's `status.conditions`, in an order that does not depend on the object's. */
+export function conditionsOf(list: unknown): Condition[] {
+  return parseConditions(list)
+    .slice(0, MAX_CONDITIONS)
+    .map(({ type, status, reason, message, changedAtMs }) => ({
+      type,
+      status,
+      reason,
+      message,
+      lastTransitionMs: changedAtMs,
+    }));
+}
+
+export function findCondition(
+  conditions: readonly Condition[],
+  type: string,
+): Condition | undefined {
+  return conditions.find((condition) => condition.type === type);
+}
+
+/** A condition's own words, with `fallback` for what it leaves out. */
+export function problemOfCondition({ reason, message }: Condition, fallback: Problem): Problem {
+  return {
+    reason: reasonCode(reason ?? '', fallback.reason),
+    message: message || fallback.message,
+  };
+}

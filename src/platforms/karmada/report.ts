@@ -1,0 +1,79 @@
+/** What a Pull member's agent says of it. */
+
+import { amountsOf } from '../../health/cluster-resources.ts';
+import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../model/json.ts';
+import { formatQuantity } from '../../model/quantity.ts';
+import type { Capacity, ClusterApi } from '../../model/subject.ts';
+import { compareText, truncate } from '../../model/text.ts';
+import { verdictOf } from '../../model/verdict.ts';
+import { conditionsOf, findCondition, problemOfCondition, type Word } from '../hubs/reports.ts';
+
+/** How long Karmada itself waits for a silent agent. */
+const DEFAULT_LEASE_SECONDS = 40;
+const MAX_VERSION_LENGTH = 128;
+const MAX_COUNT = 2 ** 31 - 1;
+
+const NEVER = { reason: 'ClusterStatusNeverUpdated', message: 'The agent has not reported yet' };
+const SILENT = { reason: 'ClusterStatusUnknown', message: 'The agent has stopped reporting' };
+const READY = { reason: 'ClusterReady', message: 'The agent reports that the cluster is ready' };
+const NOT_READY = { reason: 'ClusterNotReady', message: 'The agent reports a failure' };
+
+export function wordOfStatus(status: JsonObject): Word {
+  const conditions = conditionsOf(status.conditions);
+  const ready = findCondition(conditions, 'Ready');
+  if (!ready) return { from: 'nobody', problem: NEVER };
+  if (ready.status !== 'True' && ready.status !== 'False') {
+    return { from: 'nobody', problem: problemOfCondition(ready, SILENT) };
+  }
+  const version = asString(status.kubernetesVersion);
+  return {
+    from: 'agent',
+    lifeMs: DEFAULT_LEASE_SECONDS * 1000,
+    verdict:
+      ready.status === 'True'
+        ? verdictOf('HEALTHY', READY)
+        : verdictOf('UNHEALTHY', problemOfCondition(ready, NOT_READY)),
+    details: {
+      conditions,
+      kubernetesVersion: version ? truncate(version, MAX_VERSION_LENGTH) : undefined,
+      apis: status.apiEnablements ? apisOf(status.apiEnablements) : undefined,
+      capacity: status.nodeSummary ? capacityOf(status) : undefined,
+    },
+  };
+}
+
+/** Sorted, and without subresources. */
+export function apisOf(enablements: unknown): ClusterApi[] {
+  return asObjects(enablements)
+    .map((api) => ({
+      groupVersion: asString(api.groupVersion) ?? '',
+      resources: asObjects(api.resources)
+        .map(({ name, kind }) => ({ name: asString(name) ?? '', kind: asString(kind) ?? '' }))
+        .filter(({ name }) => !name.includes('/'))
+        .sort((a, b) => compareText(a.name, b.name)),
+    }))
+    .sort((a, b) => compareText(a.groupVersion, b.groupVersion));
+}
+
+function capacityOf(status: JsonObject): Capacity {
+  const nodes = asObject(status.nodeSummary);
+  const summary = asObject(status.resourceSummary);
+  const allocatable = amountsOf(summary.allocatable);
+  const allocated = amountsOf(summary.allocated);
+  const allocating = amountsOf(summary.allocating);
+  const names = new Set([...allocatable.keys(), ...allocated.keys(), ...allocating.keys()]);
+  return {
+    nodes: countOf(nodes.totalNum),
+    readyNodes: countOf(nodes.readyNum),
+    resources: [...names].sort().map((name) => ({
+      name,
+      allocatable: formatQuantity(allocatable.get(name) ?? 0n),
+      allocated: formatQuantity(allocated.get(name) ?? 0n),
+      allocating: formatQuantity(allocating.get(name) ?? 0n),
+    })),
+  };
+}
+
+function countOf(value: unknown): number {
+  return Math.min(MAX_COUNT, Math.max(0, Math.trunc(asNumber(value) ?? 0)));
+}

@@ -1,0 +1,94 @@
+import { objectKey } from '../../kube/index.ts';
+import { splitKey } from '../../kube/paths.ts';
+import type { View } from '../../kube/types.ts';
+import { asObject, asStringMap, sameJson } from '../../model/json.ts';
+import type { Labels } from '../../model/subject.ts';
+import { HubWatch, type HubContext } from '../hubs/hub-watch.ts';
+import type { Listing } from '../hubs/listing.ts';
+import { Reports, type Word } from '../hubs/reports.ts';
+import type { Way } from '../platform.ts';
+import { addonOf, type Addon } from './addon-rules.ts';
+import { wordOfManagedCluster } from './report.ts';
+
+export const MANAGED_CLUSTER = {
+  group: 'cluster.open-cluster-management.io',
+  kind: 'ManagedCluster',
+};
+const ADDON = { group: 'addon.open-cluster-management.io', kind: 'ManagedClusterAddOn' };
+const LEASE_NAME = 'managed-cluster-lease';
+const NO_ADDONS: ReadonlyMap<string, Addon> = new Map();
+
+interface OcmMember {
+  labels: Labels;
+  word: Word;
+}
+
+const MEMBER_VIEW: View<OcmMember> = {
+  project: (cluster) => ({
+    labels: asStringMap(asObject(cluster.metadata).labels),
+    word: wordOfManagedCluster(cluster),
+  }),
+};
+
+const ADDON_VIEW: View<Addon> = { project: addonOf };
+
+/** A member's addons and Lease are in the hub's namespace of the same name. */
+function memberOfKey(key: string): string {
+  return splitKey(key).namespace ?? '';
+}
+
+export class OcmListing implements Listing {
+  readonly source = 'OCM';
+  readonly members: HubWatch<OcmMember>;
+  readonly addons: HubWatch<Addon>;
+  readonly #reports: Reports<OcmMember>;
+  readonly #addonsByMember = new Map<string, Map<string, Addon>>();
+
+  constructor(hub: HubContext) {
+    this.members = new HubWatch(hub, {
+      kind: MANAGED_CLUSTER,
+      view: MEMBER_VIEW,
+      onChange(name, after, before) {
+        if (!sameJson(before?.labels, after?.labels)) hub.listingChanged();
+        hub.memberChanged(name);
+      },
+      onState() {
+        hub.listingChanged();
+        hub.memberChanged();
+      },
+    });
+    this.addons = new HubWatch(hub, {
+      kind: ADDON,
+      view: ADDON_VIEW,
+      onChange: (key, addon) => {
+        this.#file(key, addon);
+        if (this.addons.current) hub.memberChanged(memberOfKey(key));
+      },
+      onState: () => hub.memberChanged(),
+    });
+    this.#reports = new Reports(hub, {
+      members: this.members,
+      leases: { fieldSelector: `metadata.name=${LEASE_NAME}` },
+      leaseKeyOf: (member) => objectKey(member, LEASE_NAME),
+      memberOfLease: memberOfKey,
+      wordOf: ({ word }) => word,
+    });
+  }
+
+  wayTo(member: string): Way {
+    return this.#reports.wayTo(member);
+  }
+
+  addonsOf(member: string): ReadonlyMap<string, Addon> {
+    return this.#addonsByMember.get(member) ?? NO_ADDONS;
+  }
+
+  #file(key: string, addon: Addon | undefined): void {
+    const member = memberOfKey(key);
+    const addons = this.#addonsByMember.get(member) ?? new Map<string, Addon>();
+    if (addon) addons.set(addon.name, addon);
+    else addons.delete(splitKey(key).name);
+    if (addons.size > 0) this.#addonsByMember.set(member, addons);
+    else this.#addonsByMember.delete(member);
+  }
+}

@@ -1,0 +1,56 @@
+/** What a ManagedCluster says of itself. */
+
+import { asNumber, asObject, asString, type JsonObject } from '../../model/json.ts';
+import { truncate } from '../../model/text.ts';
+import { verdictOf } from '../../model/verdict.ts';
+import { conditionsOf, findCondition, problemOfCondition, type Word } from '../hubs/reports.ts';
+
+const DEFAULT_LEASE_SECONDS = 60;
+/** The hub gives up on an agent after this many lease durations. */
+const MISSED_RENEWALS = 5;
+const MAX_VERSION_LENGTH = 128;
+
+/** The hub also copies this onto the Available condition of each of the member's addons. */
+export const AGENT_SILENT = {
+  reason: 'ManagedClusterLeaseUpdateStopped',
+  message: "The cluster's agent has stopped reporting",
+};
+const AVAILABLE = {
+  reason: 'ManagedClusterAvailable',
+  message: 'The agent reports that the cluster is available',
+};
+const UNAVAILABLE = { reason: 'ManagedClusterUnavailable', message: 'The agent reports a failure' };
+const DENIED = { reason: 'HubDenied', message: 'The hub has denied the cluster' };
+const UNACCEPTED = { reason: 'AwaitingAcceptance', message: 'spec.hubAcceptsClient is not set' };
+const JOINING = { reason: 'Joining', message: 'The agent has not reported yet' };
+
+export function wordOfManagedCluster(cluster: JsonObject): Word {
+  const [spec, status] = [asObject(cluster.spec), asObject(cluster.status)];
+  const conditions = conditionsOf(status.conditions);
+  const version = asString(asObject(status.version).kubernetes);
+  const kubernetesVersion = version ? truncate(version, MAX_VERSION_LENGTH) : undefined;
+  // It has no node counts and no APIs. Those of an earlier way in would pass for current.
+  const details = { conditions, kubernetesVersion, apis: undefined, capacity: undefined };
+  const denied =
+    findCondition(conditions, 'HubDeniedManagedCluster')?.status === 'True' ||
+    findCondition(conditions, 'HubAcceptedManagedCluster')?.status === 'False';
+  if (denied) return { from: 'hub', verdict: verdictOf('UNKNOWN', DENIED), details };
+  const available = findCondition(conditions, 'ManagedClusterConditionAvailable');
+  if (!available) {
+    const stage = spec.hubAcceptsClient === true ? JOINING : UNACCEPTED;
+    return { from: 'hub', verdict: verdictOf('PROGRESSING', stage), details };
+  }
+  if (available.status !== 'True' && available.status !== 'False') {
+    return { from: 'nobody', problem: problemOfCondition(available, AGENT_SILENT) };
+  }
+  const seconds = asNumber(spec.leaseDurationSeconds) ?? 0;
+  return {
+    from: 'agent',
+    lifeMs: MISSED_RENEWALS * (seconds > 0 ? seconds : DEFAULT_LEASE_SECONDS) * 1000,
+    verdict:
+      available.status === 'True'
+        ? verdictOf('HEALTHY', AVAILABLE)
+        : verdictOf('UNHEALTHY', problemOfCondition(available, UNAVAILABLE)),
+    details,
+  };
+}
