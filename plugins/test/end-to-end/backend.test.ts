@@ -57,7 +57,7 @@ async function openStream(user, path) {
     .pipeThrough(new EventSourceParserStream())
     .pipeTo(new WritableStream({ write: ({ data }) => void messages.push(JSON.parse(data)) }))
     .catch(() => {});
-  return { response, ended, last: () => messages.at(-1), close: () => stop.abort() };
+  return { response, messages, ended, last: () => messages.at(-1), close: () => stop.abort() };
 }
 
 describe('an entity', () => {
@@ -204,6 +204,21 @@ describe('a stream', () => {
     expect(sent().length).toBeLessThan(streams.length);
     streams.forEach(({ close }) => close());
     await expect.poll(() => stack.tally.operations().filter(({ open }) => open)).toEqual([]);
+  });
+
+  it("is driven by the gateway's events, and does not wait for the next poll", async () => {
+    const { messages, last } = await openStream(viewer, CHECKOUT);
+    await expect.poll(() => last()?.live).toBe(true);
+    const gapsMs = () => {
+      const timesMs = messages.map(({ view }) => Date.parse(view.fleetGateway.now));
+      return timesMs.slice(1).map((timeMs, index) => timeMs - timesMs[index]);
+    };
+
+    stack.crashing.add('prod-us/checkout');
+
+    await expect.poll(() => last().view.workloads.counts.unhealthy).toBe(1);
+    // Polls are 10 s apart.
+    expect(Math.min(...gapsMs())).toBeLessThan(8000);
   });
 
   it('reports a gateway that has gone silent, and recovers', async () => {

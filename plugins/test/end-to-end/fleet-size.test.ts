@@ -60,7 +60,7 @@ it('keeps the card short until it is asked for every cluster', async () => {
 
 it('pages through the clusters', async () => {
   const { page, row, screenshot } = await openPage(browser, backstage.origin, '/fleetpulse');
-  const names = () => row('Clusters', 'ago').locator('td:first-child').allInnerTexts();
+  const names = () => row('Clusters', '').locator('td:first-child').allInnerTexts();
   await page.getByText(`${CLUSTERS} clusters:`).waitFor();
   const first = await names();
   expect(first).toHaveLength(50);

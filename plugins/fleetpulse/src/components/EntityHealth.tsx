@@ -17,7 +17,6 @@ import { ServiceSummary, Workloads } from './ServiceHealth';
 import { Transitions } from './Transitions';
 
 const CARD_ROWS = 5;
-const CARD_TRANSITIONS = 3;
 const TAB_ROWS = 20;
 
 interface Subject {
@@ -56,7 +55,7 @@ function Card({ entity, target }: Subject) {
                 <Addons addons={view.cluster.addons} limit={CARD_ROWS} />
               </>
             )}
-            <Transitions transitions={view.healthTransitions.nodes} limit={CARD_TRANSITIONS} />
+            <Transitions transitions={view.healthTransitions.nodes} brief />
           </>
         )}
       </Live>

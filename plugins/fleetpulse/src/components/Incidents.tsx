@@ -8,6 +8,7 @@ import { Aside, Note, Rows } from './layout';
 import { Age, useIsCurrent } from './Live';
 import { Badge } from './Status';
 
+const FIRST_ROWS = 5;
 const MAX_LINKS = 5;
 
 export function Incidents(props: { incidents: FleetView['incidents']; index: CatalogIndex }) {
@@ -27,6 +28,7 @@ export function Incidents(props: { incidents: FleetView['incidents']; index: Cat
         label="Incidents"
         rows={rows}
         keyOf={({ id }) => id}
+        limit={FIRST_ROWS}
         columns={[
           { title: 'Status', cell: ({ status }) => <Badge status={status} /> },
           {

@@ -42,7 +42,7 @@ export function Counts({ counts }: { counts: CountsFragment }) {
   const text = tally(counts)
     .map(({ status, count }) => `${count} ${status.toLowerCase()}`)
     .join(', ');
-  return <>{useIsCurrent() ? text : `last known: ${text}`}</>;
+  return <>{useIsCurrent() ? text : `${text}, when last read`}</>;
 }
 
 /** The verdict in words, then the causes that say more than it does. */

@@ -3,15 +3,17 @@ import { statusLabel } from '../model/format';
 import { Aside, Note, Rows } from './layout';
 import { Age } from './Live';
 
+const BRIEF_ROWS = 3;
+
 /** Takes the log's order and shows the newest first. The past gets no colour. */
-export function Transitions(props: { transitions: TransitionFragment[]; limit?: number }) {
+export function Transitions(props: { transitions: TransitionFragment[]; brief?: boolean }) {
   if (props.transitions.length === 0) return <Note>No recent transitions.</Note>;
   return (
     <Rows
       label="Recent transitions"
       rows={[...props.transitions].reverse()}
       keyOf={({ id }) => id}
-      limit={props.limit}
+      limit={props.brief ? BRIEF_ROWS : undefined}
       columns={[
         { title: 'Transition', cell: describe },
         {
@@ -23,7 +25,11 @@ export function Transitions(props: { transitions: TransitionFragment[]; limit?: 
             </>
           ),
         },
-        { title: 'Why', wraps: true, cell: ({ reason, message }) => message || reason },
+        {
+          title: 'Why',
+          wraps: true,
+          cell: ({ reason, message }) => (props.brief ? reason : message || reason),
+        },
         { title: 'When', cell: ({ at }) => <Age of={at} /> },
       ]}
     />

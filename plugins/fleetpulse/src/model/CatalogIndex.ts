@@ -30,7 +30,7 @@ export class CatalogIndex {
   }
 
   /** The entities whose workloads are in the incident. */
-  servicesIn(incident: Incident): Entity[] {
+  private servicesIn(incident: Incident): Entity[] {
     const workloads = incident.subjects.nodes.flatMap((subject) =>
       subject.__typename === 'Workload'
         ? [{ ...subject, labels: new Map(subject.labels.map(({ key, value }) => [key, value])) }]
@@ -51,7 +51,7 @@ export class CatalogIndex {
   /** The entities to tell about the incident: its services, led by its clusters if they are at fault. */
   entitiesIn(incident: Incident): Entity[] {
     const services = this.servicesIn(incident);
-    if (['SERVICE', 'IMAGE'].includes(incident.kind) && services.length > 0) return services;
+    if (['SERVICE', 'IMAGE'].includes(incident.kind)) return services;
     return [...incident.clusterNames.flatMap((name) => this.cluster(name) ?? []), ...services];
   }
 }
