@@ -18,7 +18,6 @@ const PACKAGES = {
   kubernetes: ['kubernetes-server=1.34', 'kubernetes-client=1.34', 'etcd'],
   postgresql: ['postgresql'],
   helm: ['kubernetes-helm'],
-  prometheus: ['prometheus'],
   node24: ['nodejs=24'],
 };
 type Group = keyof typeof PACKAGES;
@@ -40,18 +39,17 @@ const SOURCES = {
   postgres: { group: 'postgresql' },
   initdb: { group: 'postgresql', beside: 'postgres' },
   helm: { group: 'helm' },
-  promtool: { group: 'prometheus' },
   node24: { group: 'node24', file: 'node', accepts: isNode24 },
 } satisfies Record<string, Source>;
 
-export type Program = keyof typeof SOURCES | 'chromium';
+export type Program = keyof typeof SOURCES | 'chromium' | 'promtool';
 
 const INSTALL_TIMEOUT_MS = 15 * 60_000;
 const found = new Map<Program, string | undefined>();
 
 /** The program's path, or undefined when it is absent and cannot be installed. It may block. */
 export function findProgram(name: Program): string | undefined {
-  if (!found.has(name)) found.set(name, name === 'chromium' ? findChromium() : locate(name));
+  if (!found.has(name)) found.set(name, locate(name));
   return found.get(name);
 }
 
@@ -66,6 +64,9 @@ export function howToGet(name: Program): string {
   if (name === 'chromium') {
     return 'chromium was not found. Install it (Debian: apt-get install chromium), or set CHROMIUM_PATH.';
   }
+  if (name === 'promtool') {
+    return 'promtool was not found. Put it on PATH (Debian has it in the package prometheus).';
+  }
   const { group, beside }: Source = SOURCES[name];
   const assets = group === 'kubernetes' ? ' or in KUBEBUILDER_ASSETS' : '';
   return (
@@ -74,7 +75,10 @@ export function howToGet(name: Program): string {
   );
 }
 
-function locate(name: keyof typeof SOURCES): string | undefined {
+function locate(name: Program): string | undefined {
+  // conda-forge has neither: its prometheus package holds only the server.
+  if (name === 'chromium') return findChromium();
+  if (name === 'promtool') return onPath([name]);
   const { group, file = name, beside, accepts = () => true }: Source = SOURCES[name];
   if (beside) {
     const sibling = findProgram(beside);
