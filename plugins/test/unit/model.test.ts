@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { matchesSelector, parseSelector } from '../../../src/model/selector.ts';
 import { targetOf } from '../../fleetpulse-common/src';
 import { formatAge, formatQuantity } from '../../fleetpulse/src/model/format';
 import { compileSelector } from '../../fleetpulse/src/model/selector';
@@ -31,17 +30,36 @@ describe('annotations', () => {
 });
 
 describe('the selector behind links', () => {
-  const labelSets = [{}, { app: '' }, { app: 'a' }, { app: 'b', n: '3' }, { app: 'a', n: 'x' }];
+  const labelSets = {
+    none: {},
+    blank: { app: '' },
+    a: { app: 'a' },
+    b3: { app: 'b', n: '3' },
+    ax: { app: 'a', n: 'x' },
+  };
 
   it.each([
-    ...['app', '!app', 'app=a', 'app == a', 'app!=a', 'app=', 'n>2', 'n<3', 'constructor'],
-    ...['app in (a, b)', 'app notin (a,b)', 'app in (a,b), n', 'n, app in(b),!x'],
-  ])('agrees with the gateway on %s', (text) => {
+    ['app', 'blank a b3 ax'],
+    ['!app', 'none'],
+    ['app=a', 'a ax'],
+    ['app == a', 'a ax'],
+    ['app!=a', 'none blank b3'],
+    ['app=', 'blank'],
+    ['n>2', 'b3'],
+    ['n<3', ''],
+    ['constructor', ''],
+    ['app in (a, b)', 'a b3 ax'],
+    ['app notin (a,b)', 'none blank'],
+    ['app in (a,b), n', 'b3 ax'],
+    ['n, app in(b),!x', 'b3'],
+  ])('reads %s as Kubernetes does', (text, expected) => {
     const matches = compileSelector(text);
 
-    expect(labelSets.map((labels) => matches(new Map(Object.entries(labels))))).toEqual(
-      labelSets.map((labels) => matchesSelector(parseSelector(text), labels)),
+    const matching = Object.keys(labelSets).filter((name) =>
+      matches(new Map(Object.entries(labelSets[name]))),
     );
+
+    expect(matching.join(' ')).toBe(expected);
   });
 
   it.each(['app in a', '!app=b', 'app,', '('])('matches nothing for %s', (text) => {
