@@ -13,10 +13,20 @@ function useParam(name: string): string {
   return useSelected(route, ({ params }) => params.get(name) ?? '');
 }
 
+/** On a phone, those after the first are folded away until asked for, or set. */
 export function Filters({ children }: { children: ComponentChildren }) {
+  const [unfolded, setUnfolded] = useState(false);
   return (
-    <div class="filters" role="search">
+    <div class={unfolded ? 'filters' : 'filters folded'} role="search">
       {children}
+      <button
+        type="button"
+        class="button unfold"
+        aria-expanded={unfolded}
+        onClick={() => setUnfolded(!unfolded)}
+      >
+        {unfolded ? 'Fewer filters' : 'More filters'}
+      </button>
     </div>
   );
 }
@@ -37,7 +47,7 @@ export function TextFilter({ param, label, example }: FieldProps & { example: st
     return () => clearTimeout(timer);
   }, [param, draft, applied]);
   return (
-    <label class={param === 'q' ? 'field wide' : 'field'}>
+    <label class={param === 'q' ? 'field wide' : 'field'} data-set={applied !== ''}>
       <span>{label}</span>
       <input
         type="search"
@@ -62,7 +72,7 @@ interface ChoiceProps extends FieldProps {
 export function ChoiceFilter({ param, label, options, fallback = '' }: ChoiceProps) {
   const chosen = useParam(param);
   return (
-    <label class="field choice">
+    <label class="field choice" data-set={chosen !== ''}>
       <span>{label}</span>
       <select
         value={options.some(([value]) => value === chosen) ? chosen : fallback}

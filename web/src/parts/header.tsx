@@ -14,11 +14,14 @@ const TABS = [
 ];
 
 export function Header({ view }: { view: string }) {
-  const gateway = gatewayOf(useCell(connection));
-  const signedIn = useCell(token) !== undefined;
+  const state = useCell(connection);
+  const gateway = gatewayOf(state);
+  const signedIn = useCell(token) !== undefined && state.phase !== 'signedOut';
   // On a phone the tabs scroll sideways, and the present one may be out of view.
   useLayoutEffect(() => {
-    document.querySelector('nav [aria-current=page]')?.scrollIntoView({ block: 'nearest' });
+    document
+      .querySelector('nav [aria-current=page]')
+      ?.scrollIntoView({ block: 'nearest', inline: 'center' });
   }, [view, gateway === undefined]);
   return (
     <div class="bar">
@@ -42,11 +45,11 @@ export function Header({ view }: { view: string }) {
           </span>
         )}
         <Liveness />
-        {gateway && signedIn && (
+        {signedIn && (
           <button
             type="button"
             class="button quiet"
-            title={`Signed in as ${gateway.callerName}`}
+            title={gateway && `Signed in as ${gateway.callerName}`}
             onClick={() => token.set(undefined)}
           >
             Sign out
