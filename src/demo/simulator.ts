@@ -48,6 +48,8 @@ export interface Controls {
   workloadNames(cluster: string): string[];
   /** Since the start, for one cluster or for all. */
   requests(cluster?: string): RequestCounts;
+  /** In the whole fleet, now. */
+  openWatches(): number;
 }
 
 export interface Simulator extends Controls {
@@ -137,6 +139,7 @@ function controlsOf(fleet: SimulatedFleet): Controls {
     },
     workloadNames: (cluster) => named(cluster).plan.workloads.map(({ name }) => name),
     requests: (cluster) => totalOf(cluster === undefined ? fleet.clusters : [named(cluster)]),
+    openWatches: () => fleet.clusters.reduce((sum, { store }) => sum + store.listenerCount, 0),
   };
 }
 

@@ -60,6 +60,10 @@ export class ObjectStore {
     this.#options = options;
   }
 
+  get listenerCount(): number {
+    return this.#listeners.size;
+  }
+
   /** The uid of an object whose draft sets none. */
   uidOf(kind: KindName, namespace: string | undefined, name: string): string {
     return uidOf(`${name}/${namespace}/${kind}/${this.#options.salt}`);

@@ -1,0 +1,65 @@
+/** One transition, from the watch event to the last of many sockets. */
+
+import { waitFor } from '../../test/support/wait.ts';
+import type { Row } from '../support/bench.ts';
+import { metricOf } from '../support/load.ts';
+import { rounded } from '../support/report.ts';
+import { cpuDuring, memoryOf } from '../support/usage.ts';
+import { withWorker, type Worker } from '../support/worker.ts';
+
+const SUBSCRIBERS = 5000;
+const WARM_UP_ROUNDS = 10;
+const ROUNDS = 60;
+const SUBSCRIPTION = `subscription {
+  healthTransitioned(filter: { kinds: [WORKLOAD] }) {
+    cursor
+    transition { at subjectId subjectName clusterName from to reason message }
+  }
+}`;
+
+/** The CPU time of one `send`, and the messages that arrived. */
+async function measure(pid: number, clients: Worker, send: (round: number) => Promise<unknown>) {
+  const messages: string[] = [];
+  async function play(rounds: number): Promise<void> {
+    for (let n = 0; n < rounds; n++) {
+      await send(messages.length);
+      messages.push(await clients.call('untilReceived', (messages.length + 1) * SUBSCRIBERS));
+    }
+  }
+  await play(WARM_UP_ROUNDS);
+  const { cpuMs } = await cpuDuring(pid, () => play(ROUNDS));
+  return { eachMs: cpuMs / ROUNDS, messages };
+}
+
+export const fanout: Row = async (bench) => {
+  const { gateway, simulator, names } = await bench.simulatedFleet(1);
+  const aloneMib = memoryOf(gateway.pid).residentMib;
+  const ours = await withWorker('subscribers', async (clients) => {
+    await clients.call('connect', gateway.url.replace('http', 'ws'), SUBSCRIBERS, SUBSCRIPTION);
+    await waitFor('every subscription', async () => {
+      return (await metricOf(gateway.origin, /^fleetpulse_subscribers /)) === SUBSCRIBERS;
+    });
+    const toggle = (n: number) => simulator.call('setFailing', names[0], 'checkout', n % 2 === 0);
+    return bench.launcher.profile(gateway, 'fanout', () => measure(gateway.pid, clients, toggle));
+  });
+  const raw = await withWorker('raw-ws', (server) =>
+    withWorker('subscribers', async (clients) => {
+      await clients.call('connect', await server.call('serve'), SUBSCRIBERS, SUBSCRIPTION);
+      return measure(server.pid, clients, (n) => server.call('broadcast', ours.messages[n]));
+    }),
+  );
+  return [
+    {
+      work: 'One transition to 5,000 subscribers: CPU',
+      measured: rounded`${ours.eachMs} ms (${ours.eachMs / raw.eachMs}×)`,
+      baseline: rounded`${raw.eachMs} ms, raw ws.send`,
+      target: 'at most 1.5×',
+      met: ours.eachMs <= 1.5 * raw.eachMs,
+    },
+    {
+      work: 'One cluster and 5,000 subscribers: resident memory',
+      measured: rounded`peak ${memoryOf(gateway.pid).peakMib} MiB`,
+      baseline: rounded`${aloneMib} MiB without them`,
+    },
+  ];
+};
