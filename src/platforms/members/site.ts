@@ -6,6 +6,8 @@ import type { ClusterContext } from '../platform.ts';
 import type { Interpret } from './kind-feed.ts';
 import { MemberPool } from './pool.ts';
 
+const UNLISTED = { reason: 'NotListed' };
+
 export interface SiteOptions<Facts> {
   cluster: ClusterContext;
   family: string;
@@ -48,7 +50,9 @@ export class Site<Facts> {
     const interruption = this.pool?.interruption;
     if (!this.#remote) return interruption && { problem: interruption, certain: false };
     const lost = found(cluster.index.lossOf(clusterName, REACH_TOPIC));
-    const cause = lost ?? interruption;
+    // Whoever lists the target is given as long as any topic is to be confirmed.
+    const unlisted = !this.pool && this.#ownLoss ? UNLISTED : undefined;
+    const cause = lost ?? interruption ?? unlisted;
     if (!cause) return undefined;
     const message = `The cluster that its objects run in cannot be read (${cause.reason})`;
     return { problem: { reason: 'TargetNotReadable', message }, certain: lost !== undefined };
@@ -56,10 +60,13 @@ export class Site<Facts> {
 
   /** The trouble, once it has outlasted the grace period and readers see the subjects as stale. */
   get loss(): Problem | undefined {
-    const { cluster } = this.#options;
     const { trouble } = this;
-    const lapsed = trouble?.certain || found(cluster.index.lossOf(cluster.name, this.topicName));
-    return lapsed ? trouble?.problem : undefined;
+    return trouble?.certain || this.#ownLoss ? trouble?.problem : undefined;
+  }
+
+  get #ownLoss(): Problem | undefined {
+    const { index, name } = this.#options.cluster;
+    return found(index.lossOf(name, this.topicName));
   }
 
   close(): void {
