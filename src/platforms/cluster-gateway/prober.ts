@@ -85,9 +85,13 @@ export class GatewayProber {
     const { hub, member, settings, clock } = context;
     const number = ++this.#started;
     const wasInSight = this.#options.inSight();
+    const wasBlind = this.blind;
     const { timeoutMs } = settings.probe;
     const withGateway = writer.mode === 'native';
-    const pass = await probeHealthz(hub.link.client, member, { timeoutMs, withGateway });
+    const run = () => probeHealthz(hub.link.client, member, { timeoutMs, withGateway });
+    let pass = await run();
+    // The hub may have come back only after the request failed.
+    if (wasBlind && pass?.verdict.status === 'UNHEALTHY') pass = await run();
     // A slow probe must not undo what a later one found.
     if (this.#stopped.signal.aborted || number < this.#newestAnswered) return;
     this.#newestAnswered = number;

@@ -47,11 +47,20 @@ export function proxyWay(
 function memberClient(hub: KubeClient, member: string): KubeClient {
   const proxied = hub.under(gatewayPath(member, 'proxy'));
 
-  /** A failed probe is held against the member only if the hub's side is found to work. */
+  let hubWorks = false;
+
+  async function checkHub(request: KubeRequest): Promise<void> {
+    hubWorks = false;
+    await checkGateway(hub, member, request);
+    hubWorks = true;
+  }
+
+  /** A failed probe is held against the member only if the hub's side worked before and after. */
   async function probe(request: KubeRequest): Promise<KubeResponse> {
+    if (!hubWorks) await checkHub(request);
     const answer = await proxied.request(request).catch(() => undefined);
     if (answer?.status === 200) return answer;
-    await checkGateway(hub, member, request);
+    await checkHub(request);
     if (answer && !isProxyFailure(answer)) return answer;
     const how = answer ? `it answered ${answer.status}` : 'no answer came';
     throw new KubeError('ClusterNotReachable', `cluster-gateway cannot reach the cluster: ${how}`);

@@ -1,0 +1,77 @@
+import { describe, expect, it } from 'vitest';
+import { reportOf } from '../../../src/platforms/hubs/reports.ts';
+import { addonOf, availabilityOf, judgeAddon } from '../../../src/platforms/ocm/addon-rules.ts';
+import { wordOfManagedCluster } from '../../../src/platforms/ocm/report.ts';
+import { ADDON_AVAILABLE, ADDON_NAMESPACE, addOn } from '../hubs/scene.ts';
+import { condition, managedCluster } from '../hubs/scene.ts';
+
+const DOWN = condition('Available', 'False', 'ProbeUnavailable');
+const DEGRADED = condition('Degraded', 'True', 'CertificateExpired');
+const UPGRADING = condition('Progressing', 'True', 'Upgrading');
+
+describe('an addon', () => {
+  it.each([
+    [[ADDON_AVAILABLE, condition('Progressing', 'False', 'Completed')], 'HEALTHY', false],
+    [[], 'UNKNOWN', false],
+    [[condition('Available', 'Unknown', 'ManagedClusterAddOnLeaseNotFound')], 'UNKNOWN', false],
+    [[UPGRADING], 'PROGRESSING', true],
+    [[ADDON_AVAILABLE, UPGRADING], 'PROGRESSING', true],
+    [[ADDON_AVAILABLE, condition('Progressing', 'False', 'UpgradeFailed')], 'DEGRADED', false],
+    [[ADDON_AVAILABLE, DEGRADED, UPGRADING], 'DEGRADED', true],
+    [[DEGRADED, DOWN, UPGRADING], 'UNHEALTHY', true],
+  ])('is judged by its conditions, in any order (%#)', (conditions, status, progressing) => {
+    for (const ordered of [conditions, conditions.toReversed()]) {
+      const addon = addonOf(addOn('m', 'a', { conditions: ordered }));
+      const available = addon.conditions.find(({ type }) => type === 'Available');
+      expect(judgeAddon(addon, availabilityOf(available))).toMatchObject({ status, progressing });
+    }
+  });
+
+  it.each([
+    [{}, ADDON_NAMESPACE],
+    [{ spec: { installNamespace: 'old' } }, 'old'],
+    [{ spec: { installNamespace: 'old' }, status: { namespace: 'new' } }, 'new'],
+    [{ status: { namespace: '../x' } }, undefined],
+    [{ status: { healthCheck: { mode: 'Customized' } } }, undefined],
+    [
+      {
+        metadata: { annotations: { 'addon.open-cluster-management.io/hosting-cluster-name': 'h' } },
+      },
+      undefined,
+    ],
+  ])('with %j keeps its Lease in %s', (object, namespace) => {
+    expect(addonOf(object).leaseNamespace).toBe(namespace);
+  });
+});
+
+describe('a ManagedCluster', () => {
+  const report = (cluster, renewedAtMs, nowMs) =>
+    reportOf(wordOfManagedCluster(cluster), renewedAtMs, nowMs);
+
+  it('is vouched for until five lease durations have passed, and never without a Lease', () => {
+    const cluster = { ...managedCluster('m'), spec: {} };
+    expect(report(cluster, 1000, 300_999)).toMatchObject({
+      verdict: { status: 'HEALTHY' },
+      observedAtMs: 1000,
+      expiresAtMs: 301_000,
+    });
+    expect(report(cluster, 1000, 301_000).problem.reason).toBe('LeaseExpired');
+    expect(report(cluster, undefined, 0).problem.reason).toBe('LeaseNotFound');
+  });
+
+  it.each([
+    [
+      managedCluster('m', { available: 'False' }),
+      'UNHEALTHY ManagedClusterKubeAPIServerUnavailable',
+    ],
+    [{ spec: {} }, 'PROGRESSING AwaitingAcceptance'],
+    [{ spec: { hubAcceptsClient: true } }, 'PROGRESSING Joining'],
+    [
+      { status: { conditions: [condition('HubAcceptedManagedCluster', 'False', 'Denied')] } },
+      'UNKNOWN HubDenied',
+    ],
+  ])('is judged by its conditions (%#)', (cluster, words) => {
+    const { status, reason } = report(cluster, 0, 0).verdict;
+    expect(`${status} ${reason}`).toBe(words);
+  });
+});
