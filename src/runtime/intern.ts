@@ -1,0 +1,23 @@
+import { LRUCache } from 'lru-cache';
+
+const MAX_VALUES = 50_000;
+const MAX_CHARACTERS = 4_000_000;
+
+const known = new LRUCache<string, object>({
+  max: MAX_VALUES,
+  maxSize: MAX_CHARACTERS,
+  sizeCalculation: (_value, json) => json.length,
+});
+
+/**
+ * A recent value with the same JSON, or else this one. A fleet runs the same workloads in many
+ * clusters, so most of what is kept about them repeats. Only for plain JSON that is never changed.
+ */
+export function intern<T extends object>(value: T): T {
+  const json = JSON.stringify(value);
+  // Whatever has this JSON has this type.
+  // oxlint-disable-next-line typescript/no-unsafe-type-assertion
+  const same = known.get(json) as T | undefined;
+  if (!same) known.set(json, value);
+  return same ?? value;
+}
