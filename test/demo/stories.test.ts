@@ -113,6 +113,18 @@ describe("the demo's other stories, through the API", () => {
     await expect.poll(incidents).toEqual([]);
   });
 
+  it.each([
+    ['MANAGED_RESOURCE', 'monitoring', 'blackbox-exporter'],
+    ['HEALTH_SCOPE', 'loyalty', 'loyalty-api'],
+  ])('fail the %s %s with its member %s', async (kind, name, member) => {
+    const health = () => healthOf(kind, 'prod-eu-west', name);
+    await expect.poll(health).toMatch(/^HEALTHY/);
+    simulator.failWorkload('prod-eu-west', member, 'crashLoop');
+    await expect.poll(health).toMatch(/^UNHEALTHY CrashLoopBackOff/);
+    simulator.mendWorkload('prod-eu-west', member);
+    await expect.poll(health).toMatch(/^HEALTHY/);
+  });
+
   it('show unready nodes, a failed etcd and a hung server, and the way back', async () => {
     const names = ['prod-ca-central', 'staging-us-east', 'edge-osaka'];
     const healths = () => Promise.all(names.map((name) => healthOf('CLUSTER', name, name)));

@@ -19,7 +19,7 @@ describeWith('kubernetes')('the watches behind members', () => {
   afterAll(() => lab?.close());
 
   /** `alter` stands between the pool and the real client, to make one request lag or hang. */
-  async function follow(alter = (_client) => ({})) {
+  function follow(alter = (_client) => ({})) {
     const real = connect(
       { server: plane.url, ca: plane.ca, token: plane.token },
       { credentialTimeoutMs: 15_000, logger: silentLogger },
@@ -36,7 +36,7 @@ describeWith('kubernetes')('the watches behind members', () => {
       kube,
       judge: createJudge([]),
       clock: systemClock,
-      settings: await loadSettings({ flags: {}, env: { HOME: '/nonexistent' } }),
+      settings: loadSettings({ flags: {}, env: { HOME: '/nonexistent' } }),
       interpret: () => ({ facts: undefined }),
       onState() {},
     });
@@ -63,7 +63,7 @@ describeWith('kubernetes')('the watches behind members', () => {
       if (/secrets|configmaps/.test(request.path)) accepts.push(request.accept);
       return send(request, sink);
     };
-    const { reader, states } = await follow((real) => ({
+    const { reader, states } = follow((real) => ({
       request: noting(real.request.bind(real)),
       stream: noting(real.stream.bind(real)),
     }));
@@ -76,7 +76,7 @@ describeWith('kubernetes')('the watches behind members', () => {
   });
 
   it('do not call a new member missing because its watch lags', async () => {
-    const { states } = await follow((real) => ({
+    const { states } = follow((real) => ({
       stream: (request, sink) => real.stream(request, { onOpen: () => sink.onOpen(), onData() {} }),
     }));
     const [first, second] = [deployment('first'), deployment('second')];
@@ -94,7 +94,7 @@ describeWith('kubernetes')('the watches behind members', () => {
     await plane.apply(objects[2]);
     const deadline = new AbortController();
     let [hung, answered] = [0, 0];
-    const { reader, states } = await follow((real) => ({
+    const { reader, states } = follow((real) => ({
       async request(request) {
         const name = request.query?.fieldSelector;
         if (name === 'metadata.name=slow') await new Promise(() => hung++);

@@ -15,8 +15,9 @@ const THEN = '2024-01-01T00:00:00Z';
 /** Each is `Type=Status/Reason: message`, of which the last two parts are optional. */
 export function conditions(...texts: string[]) {
   return texts.map((text) => {
-    const { type, status, reason = type, message = '' } = condition(text);
-    return { type, status, reason, message, lastTransitionTime: THEN, lastUpdateTime: THEN };
+    const { type, status, reason, message } = condition(text);
+    const words = { reason: reason || type, message: message || '' };
+    return { type, status, ...words, lastTransitionTime: THEN, lastUpdateTime: THEN };
   });
 }
 
