@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { countOf } from '../model/text.ts';
 import { isFine } from '../model/verdict.ts';
 import { addClientFlags, runClient, type Invocation } from './client/flags.ts';
-import { formatIncidents, readOverview } from './client/overview.ts';
+import { formatOverview, readOverview } from './client/overview.ts';
 import { countRows, formatRows, sortRows, summaryOf } from './client/rows.ts';
 import { absencesOf, isWholeFleet } from './client/selection.ts';
 import { readCoverage, readGateway, readSubjects, type Coverage } from './client/subjects.ts';
@@ -46,13 +46,13 @@ async function showStatus({ address, selection, output }: Invocation, all: boole
     process.stdout.write(formatJson(rows));
   } else if (present.length > 0) {
     const summary = [
-      `${summaryOf(counts)}.${overview ? ' List them with --all.' : ''}`,
+      `${summaryOf(counts)}.${overview ? ' --all lists them all.' : ''}`,
       ...(coverage.clusters > 0 ? [describeCoverage(coverage)] : []),
       ...(gateway.simulated ? ['This fleet is simulated.'] : []),
     ];
     process.stdout.write(
       (rows.length > 0 ? `${formatRows(rows, nowMs, output)}\n` : '') +
-        (overview ? formatIncidents(overview.incidents, nowMs) : '') +
+        (overview ? formatOverview(overview, nowMs) : '') +
         summary.map((line) => wrap(line, 0, terminalWidth())).join(''),
     );
   }
@@ -66,5 +66,5 @@ async function showStatus({ address, selection, output }: Invocation, all: boole
 function describeCoverage({ clusters, unobserved }: Coverage): string {
   const seen = `${clusters - unobserved.length} of ${countOf(clusters, 'cluster')} observed`;
   const names = unobserved.map(({ name, reason }) => `${name} (${reason})`);
-  return names.length === 0 ? `${seen}.` : `${seen}; not ${listSome(names, 3)}.`;
+  return names.length === 0 ? `${seen}.` : `${seen}. Out of sight: ${listSome(names, 3)}.`;
 }

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import { countOf, truncate } from '../model/text.ts';
+import { countOf } from '../model/text.ts';
 import { systemClock as clock } from '../runtime/clock.ts';
 import { sleep, withDeadline } from '../runtime/waiting.ts';
 import { addClientFlags, runClient, timeoutOption, type Invocation } from './client/flags.ts';
-import { Gate, type Hold, type Look } from './client/gate.ts';
+import { Gate, isFormality, type Hold, type Look } from './client/gate.ts';
 import { countRows, sortRows, summaryOf } from './client/rows.ts';
 import { isPassing } from './client/transport.ts';
-import { formatAge, formatJson, note, sanitize, terminalWidth, wrap } from './terminal.ts';
+import { formatAge, formatJson, note, terminalWidth, wrap } from './terminal.ts';
 
 const POLL_MS = 1000;
 /** What was applied a moment ago may not have reached the gateway yet. */
@@ -14,6 +14,7 @@ const FIRST_MATCH_WITHIN_MS = 10_000;
 /** CI systems end a job that prints nothing for long. */
 const REPEAT_PROGRESS_MS = 30_000;
 const MAX_HOLDS_SHOWN = 20;
+const AGE_WIDTH = 7;
 
 const HELP = `
 It succeeds when everything that matches is HEALTHY and not rolling out, on
@@ -61,7 +62,8 @@ async function wait({ address, selection, output }: Invocation, flags: WaitFlags
     timedOut: signal.aborted,
   }));
 
-  const { rows, holds } = look;
+  const { rows } = look;
+  const holds = blamed(look);
   if (holds.length > 0) process.exitCode = 1;
   if (output === 'json') {
     const waitedSeconds = Math.round(waitedMs()) / 1000;
@@ -73,7 +75,7 @@ async function wait({ address, selection, output }: Invocation, flags: WaitFlags
     const outcome = timedOut ? 'Timed out' : 'Gave up';
     const afterMs = timedOut ? flags.timeout : waitedMs();
     process.stdout.write(
-      `${outcome} after ${formatAge(afterMs)}, held up by:\n${formatHolds(look)}`,
+      `${outcome} after ${formatAge(afterMs)}, held up by:\n${formatHolds(holds)}`,
     );
   }
 }
@@ -88,7 +90,7 @@ async function poll(gate: Gate, waitedMs: () => number, signal: AbortSignal): Pr
   let pauseMs = POLL_MS;
   while (look.holds.length > 0 && !signal.aborted) {
     matched ||= look.rows.length > 0;
-    if (!matched && waitedMs() >= FIRST_MATCH_WITHIN_MS) break;
+    if (!matched && look === seen && waitedMs() >= FIRST_MATCH_WITHIN_MS) break;
     showProgress(look);
     try {
       if (look !== seen || !(await gate.confirm(look, signal))) await sleep(pauseMs, signal);
@@ -107,33 +109,38 @@ async function poll(gate: Gate, waitedMs: () => number, signal: AbortSignal): Pr
 }
 
 function createProgress(waitedMs: () => number): (look: Look) => void {
-  let last = { key: '', atMs: 0 };
+  let last = { text: '', atMs: 0 };
   return (look) => {
-    const { rows, holds } = look;
-    const [first] = worstHolds(look);
-    const held = new Set(holds.map(({ subjectId }) => subjectId));
-    const ready = rows.filter(({ id }) => !held.has(id)).length;
-    const count = rows.length === 0 ? '' : `${ready} of ${rows.length} confirmed. `;
-    const key = `${count}${first?.message}`;
-    if (key === last.key && waitedMs() - last.atMs < REPEAT_PROGRESS_MS) return;
-    last = { key, atMs: waitedMs() };
-    const line = sanitize(`${formatAge(last.atMs).padStart(5)}  ${key}`);
-    note(truncate(line, terminalWidth(process.stderr)));
+    const text = progressOf(look);
+    if (text === last.text && waitedMs() - last.atMs < REPEAT_PROGRESS_MS) return;
+    last = { text, atMs: waitedMs() };
+    const lines = wrap(text, AGE_WIDTH, terminalWidth(process.stderr), 2);
+    process.stderr.write(formatAge(last.atMs).padEnd(AGE_WIDTH) + lines.trimStart());
   };
 }
 
-/** Those about no subject first, then by their subjects' status. */
-function worstHolds({ rows, holds }: Look): Hold[] {
-  const places = new Map<string | null, number>(sortRows(rows).map(({ id }, index) => [id, index]));
-  const placeOf = ({ subjectId }: Hold) => places.get(subjectId) ?? -1;
-  return holds.toSorted((a, b) => placeOf(a) - placeOf(b));
+function progressOf(look: Look): string {
+  const { rows } = look;
+  const causes = causesOf(look);
+  const held = new Set(causes.map(({ subjectId }) => subjectId));
+  const count = `${rows.filter(({ id }) => !held.has(id)).length} of ${rows.length} look ready. `;
+  return (rows.length > 0 ? count : '') + (causes[0]?.message ?? 'Confirming on new evidence.');
 }
 
-function formatHolds(look: Look): string {
-  const all = worstHolds(look);
-  // What merely awaits its check is no cause while something else is not ready.
-  const causes = all.filter(({ reason }) => reason !== 'NotRechecked');
-  const holds = causes.length > 0 ? causes : all;
+/** Those about no subject first, then the worst. */
+function causesOf({ rows, holds }: Look): Hold[] {
+  const places = new Map<string | null, number>(sortRows(rows).map(({ id }, index) => [id, index]));
+  const placeOf = ({ subjectId }: Hold) => places.get(subjectId) ?? -1;
+  return holds.filter((hold) => !isFormality(hold)).sort((a, b) => placeOf(a) - placeOf(b));
+}
+
+/** What merely awaits proof is not to blame while something else is not ready. */
+function blamed(look: Look): Hold[] {
+  const causes = causesOf(look);
+  return causes.length > 0 ? causes : look.holds;
+}
+
+function formatHolds(holds: readonly Hold[]): string {
   const lines = holds.slice(0, MAX_HOLDS_SHOWN).map(({ message }) => message);
   const more = holds.length - lines.length;
   if (more > 0) lines.push(`${countOf(more, 'other')}, which -o json lists`);

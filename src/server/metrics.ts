@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { Meter } from '../model/meter.ts';
 import { WHOLE_FLEET } from '../model/sight.ts';
@@ -6,6 +7,8 @@ import { HEALTH_STATUSES, type HealthStatus } from '../model/verdict.ts';
 import type { Metrics } from './routes.ts';
 
 const PREFIX = 'fleetpulse_';
+const WRITE_TARGETS = ['store', 'karmada', 'ocm', 'clusterGateway', 'gardener', 'oam'];
+const SLICE_SUBJECTS = 10_000;
 const SECONDS = [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
 
 /** What is read at each scrape. */
@@ -66,22 +69,14 @@ export function createMetrics(version: string): {
   const head = gauge('log_head', 'Number of the newest log entry that this replica has read.');
   const lag = gauge('log_lag_seconds', 'How long the oldest uncommitted change has waited.');
   gauge('build_info', 'Always 1.', 'version').set({ version }, 1);
-  failures.inc({ target: 'store' }, 0);
+  // Without a zero before it, Prometheus would not count the first failure as an increase.
+  for (const target of WRITE_TARGETS) failures.inc({ target }, 0);
 
-  function countSubjects(all: Readings['subjects']): void {
-    const tallies = new Map<string, Tally>();
-    for (const { subject, status, stale: isStale } of all) {
-      const { kind, clusterName: cluster = WHOLE_FLEET } = subject;
-      const key = `${kind} ${status} ${cluster}`;
-      const tally = tallies.get(key) ?? { cluster, kind, status, count: 0, stale: 0 };
-      tallies.set(key, tally);
-      tally.count++;
-      if (isStale) tally.stale++;
-    }
+  function showTallies(tallies: readonly Tally[]): void {
     for (const kind of SUBJECT_KINDS) {
       for (const status of HEALTH_STATUSES) fleet.set({ kind, status }, 0);
     }
-    for (const { cluster, kind, status, count, stale: staleCount } of tallies.values()) {
+    for (const { cluster, kind, status, count, stale: staleCount } of tallies) {
       if (kind === 'CLUSTER') {
         for (const one of HEALTH_STATUSES)
           clusters.set({ cluster, status: one }, Number(one === status));
@@ -92,9 +87,9 @@ export function createMetrics(version: string): {
     }
   }
 
-  function take(readings: Readings): void {
+  function take(readings: Readings, tallies: readonly Tally[]): void {
     for (const byCluster of [clusters, subjects, stale, ages]) byCluster.reset();
-    countSubjects(readings.subjects);
+    showTallies(tallies);
     for (const [cluster, ageMs] of readings.clusterAgesMs) ages.set({ cluster }, ageMs / 1000);
     for (const [queue, depth] of Object.entries(readings.queueDepths)) queues.set({ queue }, depth);
     owned.set(readings.ownedUnits);
@@ -114,8 +109,9 @@ export function createMetrics(version: string): {
       collectProcessMetrics(registry);
       return {
         contentType: registry.contentType,
-        render() {
-          take(read());
+        async render() {
+          const readings = read();
+          take(readings, await tally(readings.subjects));
           return registry.metrics();
         },
       };
@@ -129,6 +125,23 @@ interface Tally {
   status: HealthStatus;
   count: number;
   stale: number;
+}
+
+/** Lets other work run between slices, so that a large fleet's scrape holds up no query or probe. */
+async function tally(all: Readings['subjects']): Promise<Tally[]> {
+  const byCluster = new Map<string, Tally[]>();
+  let seen = 0;
+  for (const { subject, status, stale } of all) {
+    const { kind, clusterName: cluster = WHOLE_FLEET } = subject;
+    let tallies = byCluster.get(cluster);
+    if (!tallies) byCluster.set(cluster, (tallies = []));
+    let found = tallies.find((one) => one.kind === kind && one.status === status);
+    if (!found) tallies.push((found = { cluster, kind, status, count: 0, stale: 0 }));
+    found.count++;
+    if (stale) found.stale++;
+    if (++seen % SLICE_SUBJECTS === 0) await setImmediate();
+  }
+  return [...byCluster.values()].flat();
 }
 
 function collectProcessMetrics(registry: Registry): void {

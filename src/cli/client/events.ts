@@ -55,40 +55,38 @@ export const EVENTS = {
 };
 
 const WORD_WIDTH = 'PROGRESSING'.length;
-const CLOCK_WIDTH = '00:00:00  '.length;
+const TIME_WIDTH = '00:00:00'.length;
 
 /** With a width: local time, and the reason beneath. Without: one line, with the whole time. */
 export function formatChange(change: Change, width: number): string {
   const { word, status, what, why } = partsOf(change);
   const label = colorByStatus(word.padEnd(WORD_WIDTH), status, wantsColor());
-  if (width === Infinity) return `${change.at}  ${label}  ${sanitize(`${what}: ${why}`)}\n`;
-  const time = new Date(change.at).toTimeString().slice(0, CLOCK_WIDTH - 2);
-  const detail = word === 'HEALTHY' || word === 'FRESH' ? '' : wrap(why, CLOCK_WIDTH, width, 3);
-  return `${time}  ${label}  ${sanitize(what)}\n${detail}`;
+  if (width === Infinity) return `${change.at}  ${label}  ${sanitize(`${what}. ${why}`)}\n`;
+  const time = new Date(change.at).toTimeString().slice(0, TIME_WIDTH);
+  const title = wrap(what, TIME_WIDTH + WORD_WIDTH + 4, width).trimStart();
+  return `${time}  ${label}  ${title}${word === 'HEALTHY' ? '' : wrap(why, 4, width, 2)}`;
 }
 
-function partsOf(change: Change): {
-  word: string;
-  status: HealthStatus;
-  what: string;
-  why: string;
-} {
+function partsOf(
+  change: Change,
+): Record<'word' | 'what' | 'why', string> & { status: HealthStatus } {
   if (change.type === 'freshness') {
-    const { clusterName, stale, reason: why } = change;
+    const { clusterName, stale, reason } = change;
+    const what = `Cluster ${clusterName}`;
     return stale
-      ? { word: 'STALE', status: 'UNKNOWN', what: `Lost sight in cluster ${clusterName}`, why }
-      : {
-          word: 'FRESH',
-          status: 'PROGRESSING',
-          what: `Regained sight in cluster ${clusterName}`,
-          why,
-        };
+      ? {
+          word: 'STALE',
+          status: 'UNKNOWN',
+          what,
+          why: `Sight of some or all of it was lost: ${reason}`,
+        }
+      : { word: 'FRESH', status: 'PROGRESSING', what, why: 'Sight was regained' };
   }
   const { from, to, reason, message } = change;
   return {
     word: to ?? 'REMOVED',
     status: to ?? 'SUSPENDED',
-    what: `${titleOf(change)} (${from ? `was ${from}` : 'new'})`,
-    why: `${reason}: ${message}`,
+    what: titleOf(change),
+    why: `${from ? `Was ${from}` : 'New'}. ${reason}: ${message}`,
   };
 }

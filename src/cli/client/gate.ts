@@ -9,6 +9,8 @@ import { readCoverage, readGateway, readSubjects, recheckSubjects, type Row } fr
 
 /** Without a live check, evidence must be this much newer, so that a watch has had time to deliver. */
 const WATCH_SLACK_MS = 2000;
+/** A live check reads only what is known. This gives what was just created time to show up. */
+const SETTLE_MS = 1000;
 const RECHECK_WAIT_MS = 10_000;
 const RECHECK_AGAIN_AFTER_MS = 10_000;
 
@@ -18,6 +20,11 @@ export interface Hold {
   subjectId: string | null;
   reason: string;
   message: string;
+}
+
+/** Whether all that is wanting is proof. */
+export function isFormality({ reason }: Hold): boolean {
+  return ['NotRechecked', 'EvidenceTooOld', 'Settling'].includes(reason);
 }
 
 export interface Look {
@@ -45,13 +52,14 @@ export class Gate {
   readonly #forgotten = new Map<string, Row>();
   readonly #checks = new Map<string, 'completed' | 'refused'>();
   #nextRecheckMs = 0;
+  #lastArrivalMs = 0;
 
   constructor(options: GateOptions) {
     this.#options = options;
   }
 
   async look(signal: AbortSignal): Promise<Look> {
-    const { address, selection } = this.#options;
+    const { address, selection, clock } = this.#options;
     const { id, now } = await readGateway(address, signal);
     const startMs = (this.#startMs ??= Date.parse(now));
     if (id !== this.#gatewayId) {
@@ -59,7 +67,10 @@ export class Gate {
       this.#checks.clear();
       for (const row of this.#lastRows) this.#forgotten.set(row.id, row);
     }
+    const askedMs = clock.elapsedMs();
+    const known = new Set(this.#lastRows.map((row) => row.id));
     const rows = (this.#lastRows = await readSubjects(address, selection, { signal }));
+    if (rows.some((row) => !known.has(row.id))) this.#lastArrivalMs = clock.elapsedMs();
     for (const row of rows) this.#forgotten.delete(row.id);
     const holds = [
       ...absencesOf(selection, rows).map((message) => hold(undefined, 'NothingMatches', message)),
@@ -68,6 +79,9 @@ export class Gate {
       ),
       ...rows.flatMap((row) => this.#holdOn(row, startMs) ?? []),
     ];
+    if (holds.length === 0 && askedMs - this.#lastArrivalMs < SETTLE_MS) {
+      holds.push(hold(undefined, 'Settling', 'More matches may yet appear'));
+    }
     if (holds.length === 0) holds.push(...(await this.#blindSpots(rows, signal)));
     return { rows, holds };
   }

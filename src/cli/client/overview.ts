@@ -3,15 +3,24 @@
 import { z } from 'zod';
 import { countOf } from '../../model/text.ts';
 import { HEALTH_STATUSES, isFine } from '../../model/verdict.ts';
-import { colorByStatus, formatAge, sanitize, wantsColor } from '../terminal.ts';
+import {
+  colorByStatus,
+  formatAge,
+  listSome,
+  sanitize,
+  terminalWidth,
+  wantsColor,
+  wrap,
+} from '../terminal.ts';
 import type { Address } from './address.ts';
-import type { Counts } from './rows.ts';
+import { sortRows, type Counts } from './rows.ts';
 import { readSubjects, STATUS, TIME, type Row } from './subjects.ts';
 import { ask } from './transport.ts';
 
 /** More than this would push what is broken off the screen. */
 const MAX_FINE_CLUSTERS = 10;
 const MAX_INCIDENTS = 5;
+const MAX_SCOPES_NAMED = 3;
 
 const OVERVIEW = {
   query: `query Overview {
@@ -28,9 +37,15 @@ const OVERVIEW = {
 
 type Incidents = z.output<typeof OVERVIEW.data>['incidents'];
 
-export async function readOverview(
-  address: Address,
-): Promise<{ rows: Row[]; counts: Counts; incidents: Incidents }> {
+export interface Overview {
+  rows: Row[];
+  /** Scopes in trouble that span clusters. Rows would repeat what their workloads' rows say. */
+  scopes: Row[];
+  counts: Counts;
+  incidents: Incidents;
+}
+
+export async function readOverview(address: Address): Promise<Overview> {
   const [{ healthSubjects, incidents }, troubled, clusters] = await Promise.all([
     ask(address, OVERVIEW),
     readSubjects(address, { targets: [] }, { status: HEALTH_STATUSES.filter((s) => !isFine(s)) }),
@@ -38,8 +53,11 @@ export async function readOverview(
   ]);
   const shown = new Set(troubled.map(({ id }) => id));
   const fine = clusters.filter(({ id }) => !shown.has(id));
+  const placed = troubled.filter(({ clusterName }) => clusterName !== null);
+  const listed = placed.length > 0 ? placed : troubled;
   return {
-    rows: [...foldOutages(troubled), ...(fine.length <= MAX_FINE_CLUSTERS ? fine : [])],
+    scopes: placed.length > 0 ? troubled.filter(({ clusterName }) => clusterName === null) : [],
+    rows: [...foldOutages(listed), ...(fine.length <= MAX_FINE_CLUSTERS ? fine : [])],
     counts: new Map(HEALTH_STATUSES.map((status) => [status, healthSubjects.counts[status]])),
     incidents,
   };
@@ -63,7 +81,18 @@ function foldOutages(rows: readonly Row[]): Row[] {
   });
 }
 
-export function formatIncidents({ totalCount, nodes }: Incidents, nowMs: number): string {
+/** What follows the table. It comes last because the end of the output is what stays on screen. */
+export function formatOverview({ scopes, incidents }: Overview, nowMs: number): string {
+  const names = listSome(
+    sortRows(scopes).map(({ name }) => name),
+    MAX_SCOPES_NAMED,
+  );
+  const line = `Also not healthy: ${countOf(scopes.length, 'scope')} (see --kind scopes): ${names}.`;
+  const affected = scopes.length > 0 ? `${wrap(line, 0, terminalWidth())}\n` : '';
+  return affected + formatIncidents(incidents, nowMs);
+}
+
+function formatIncidents({ totalCount, nodes }: Incidents, nowMs: number): string {
   if (totalCount === 0) return '';
   const lines = nodes.map(({ title, status, since }) => {
     const age = formatAge(nowMs - Date.parse(since));

@@ -1,9 +1,10 @@
 /** Subjects as text. */
 
+import { stripVTControlCharacters } from 'node:util';
 import { SUBJECT_KINDS } from '../../model/subject.ts';
 import { countOf } from '../../model/text.ts';
 import { HEALTH_STATUSES, isFine, worstFirst, type HealthStatus } from '../../model/verdict.ts';
-import { formatAge, formatTable, terminalWidth, wantsColor, wrap } from '../terminal.ts';
+import { formatAge, formatTable, sanitize, terminalWidth, wantsColor, wrap } from '../terminal.ts';
 import type { Output } from './flags.ts';
 import { objectKindOf } from './selection.ts';
 import { TYPE_NAMES, type Row } from './subjects.ts';
@@ -65,7 +66,12 @@ export function formatRows(rows: readonly Row[], nowMs: number, output: Output):
   const body = rows.map((row, index) => {
     const quiet = isFine(row.status) && !row.progressing && !row.flapping;
     const detail = `${row.reason}: ${messageOf(row)}`;
-    return `${lines[index]}\n${quiet ? '' : wrap(detail, 4, width, MAX_DETAIL_LINES)}`;
+    const name = sanitize(pathOf(row));
+    const start = (lines[index] ?? '').slice(0, -name.length);
+    // A name that does not fit goes beneath, and is not broken where the terminal would break it.
+    const fits = stripVTControlCharacters(start).length + name.length <= width;
+    const first = fits ? start + name : `${start.trimEnd()}\n${name.padStart(width)}`;
+    return `${first}\n${quiet ? '' : wrap(detail, 4, width, MAX_DETAIL_LINES)}`;
   });
   return `${heading}\n${body.join('')}`;
 }

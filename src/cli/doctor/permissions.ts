@@ -80,9 +80,10 @@ export function neededPermissions(situation: Situation): Permission[] {
     [ocm, { purpose: 'OCM', on: MANAGED_CLUSTERS, verbs: FOLLOW }],
     [ocm, { purpose: 'OCM', on: LEASES, verbs: FOLLOW, name: 'managed-cluster-lease' }],
     [addons, { purpose: 'OCM', on: ADDONS, verbs: FOLLOW }],
-    [gateways, { purpose: 'cluster-gateway', on: GATEWAYS, verbs: ['list'] }],
+    [gateways, { purpose: 'cluster-gateway', on: GATEWAYS, verbs: ['get', 'list'] }],
     [gateways, { purpose: 'cluster-gateway', on: `${GATEWAYS}/proxy`, verbs: ['get'] }],
     [gardener, { purpose: 'Gardener', on: MANAGED_RESOURCES, verbs: FOLLOW }],
+    [gardener && !resourceTotals, { purpose: 'Gardener', on: 'pods', verbs: FOLLOW }],
     [oam, { purpose: 'OAM', on: SCOPES, verbs: FOLLOW }],
 
     [karmada && writes('karmada'), { purpose: '--write-status', on: KARMADA_CLUSTERS, verbs: ['get'] }],
@@ -94,7 +95,7 @@ export function neededPermissions(situation: Situation): Permission[] {
     [gardener && writes('gardener'), { purpose: '--write-status', on: `${MANAGED_RESOURCES}/status`, verbs: UPDATE }],
     [oam && writes('oam'), { purpose: '--write-status', on: SCOPES, verbs: ['get'] }],
     [oam && writes('oam'), { purpose: '--write-status', on: `${SCOPES}/status`, verbs: UPDATE }],
-    [(gardener && native('gardener')) || (oam && native('oam')), { purpose: '--write-status', on: 'events', verbs: ['create'], optional }],
+    [(gardener && writes('gardener')) || (oam && writes('oam')), { purpose: '--write-status', on: 'events', verbs: ['create'], optional }],
 
     [reviews(settings.auth.tokenReview), { purpose: 'auth', on: 'tokenreviews.authentication.k8s.io', verbs: ['create'] }],
     [reviews(settings.auth.subjectAccessReview), { purpose: 'auth', on: 'subjectaccessreviews.authorization.k8s.io', verbs: ['create'] }],
