@@ -75,7 +75,7 @@ describe('against a server that is no gateway', () => {
     await once(server.listen(0, '127.0.0.1'), 'listening');
     address = addressOf(`127.0.0.1:${server.address().port}`, undefined);
   });
-  afterAll(() => void server.close().closeAllConnections());
+  afterAll(() => server.close().closeAllConnections());
 
   it.each([
     [200, '<html>', 'NOT_A_GATEWAY', 'its answer has no valid data'],
