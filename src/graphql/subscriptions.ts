@@ -8,7 +8,7 @@ import { apiError } from './errors.ts';
 import type { SubscriptionHealthTransitionedArgs } from './generated/resolvers.ts';
 import { createRenderers, type Renderer } from './renderers.ts';
 import { transitionFilter } from './resolvers/arguments.ts';
-import { createTimeSlice } from './time-slice.ts';
+import { createTurns } from './turns.ts';
 
 /** Where a subscription's events go. */
 export interface Sink {
@@ -35,7 +35,7 @@ export function createSubscriptions(
   maxPerCaller: number,
 ): Subscriptions {
   const rendererFor = createRenderers(services);
-  const overrun = createTimeSlice(services.clock);
+  const bookTurn = createTurns();
   const countByCaller = new Map<string, number>();
 
   function reserve({ name }: Caller): () => void {
@@ -69,14 +69,13 @@ export function createSubscriptions(
     async function deliver(sink: Sink): Promise<void> {
       try {
         for (let next = await events.next(); !next.done; next = await events.next()) {
+          const turn = bookTurn();
+          if (turn) await turn;
+          if (stopped) return;
           const rendered = renderer.render(next.value);
           const json = rendered instanceof Promise ? await rendered : rendered;
-          for (;;) {
-            if (stopped) return;
-            const pause = sink.backlog() ?? overrun();
-            if (!pause) break;
-            await pause;
-          }
+          for (let wait = sink.backlog(); wait; wait = sink.backlog()) await wait;
+          if (stopped) return;
           sink.send(json, next.value.cursor);
         }
       } finally {
