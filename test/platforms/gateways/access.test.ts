@@ -37,7 +37,7 @@ describeWith('kubernetes')('a region that needs a token', () => {
     const lab = await startLab();
     shared.defer(() => lab.close());
     [plane] = lab.planes;
-    await plane.installCrd(CRDS.healthScope);
+    await plane.installCrd(CRDS.oamHealthScope);
     for (const name of ['shop', 'bank']) {
       await plane.apply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
       await plane.apply(deployment(name, 'web'));
