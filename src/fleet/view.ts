@@ -122,12 +122,13 @@ export class CallerView implements FleetView {
   }
 
   gaps({ gaps = [], name }: SubjectOf<'CLUSTER'>): Gap[] {
-    const lost = Object.entries(this.#state.sightOf(name)?.topics ?? {}).flatMap(
-      ([topic, loss]) => {
-        if (!loss || loss.reason === UNCONFIRMED || topic === PROBE_TOPIC) return [];
-        return { what: gapNameOf(topic), reason: loss.reason, message: loss.message };
-      },
-    );
+    const topics = this.#state.sightOf(name)?.topics ?? {};
+    const lost = Object.entries(topics).flatMap(([topic, loss]) => {
+      if (!loss || topic === PROBE_TOPIC) return [];
+      // That nothing has been read yet in a cluster that cannot be is no news.
+      if (loss.reason === UNCONFIRMED && topics[REACH_TOPIC] !== null) return [];
+      return { what: gapNameOf(topic), reason: loss.reason, message: loss.message };
+    });
     const distinct = new Map([...gaps, ...lost].map((gap) => [`${gap.what} ${gap.message}`, gap]));
     return [...distinct.values()].sort((a, b) => compareText(a.what, b.what));
   }

@@ -94,16 +94,13 @@ describeWith('kubernetes')('doctor', () => {
     await expect.poll(async () => (await examine([as('new')])).troubles).toEqual([]);
     const gateway = await startGateway({ kubeconfig: writeKubeconfig([as('new')]) });
     try {
-      const { recheckHealth } = await expect
-        .poll(() => gateway.query('{ cluster(name: "lab-1") { capacity { nodes } } }'))
-        .toEqual({ cluster: { capacity: { nodes: 0 } } })
-        .then(() =>
-          gateway.query(`mutation { recheckHealth(input: {kind: CLUSTER}) {
-            results { subject { health { status } ... on Cluster { gaps { what } } } } } }`),
-        );
-      expect(recheckHealth.results).toEqual([
-        { subject: { health: { status: 'HEALTHY' }, gaps: [] } },
-      ]);
+      await expect
+        .poll(() =>
+          gateway.query(
+            '{ cluster(name: "lab-1") { health { status } capacity { nodes } gaps { what } } }',
+          ),
+        )
+        .toEqual({ cluster: { health: { status: 'HEALTHY' }, capacity: { nodes: 0 }, gaps: [] } });
     } finally {
       await gateway.stop();
     }

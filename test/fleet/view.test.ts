@@ -86,6 +86,16 @@ describe('lists', () => {
   });
 });
 
+it('lists a kind that is still being read as a gap, unless the whole cluster is one', async () => {
+  const gaps = () =>
+    view.gaps(view.subject('cluster:eu')).map(({ what, reason }) => [what, reason]);
+  eu.ledger.topic('workloads/CronJob.batch');
+  await eu.committed();
+  expect(gaps()).toEqual([['workloads/CronJob.batch', 'NotYetConfirmed']]);
+  await loseEu();
+  expect(gaps()).toEqual([['cluster', 'ClusterNotReachable']]);
+});
+
 describe('grants', () => {
   it('to a namespace show neither the cluster nor why it was lost', async () => {
     const tenant = world.viewWith({

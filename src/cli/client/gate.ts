@@ -1,5 +1,6 @@
 /** Decides, one look at the gateway after another, whether a rollout may go on. */
 
+import { UNCONFIRMED } from '../../model/sight.ts';
 import type { Clock } from '../../runtime/clock.ts';
 import { listSome } from '../terminal.ts';
 import type { Address } from './address.ts';
@@ -139,14 +140,16 @@ export class Gate {
     const chosen = selection.clusterNames !== undefined || selection.clusterSelector !== undefined;
     if (!chosen && rows.every(({ kind }) => kind === 'CLUSTER')) return [];
     const { unobserved } = await readCoverage(address, selection, signal);
-    if (!chosen && unobserved.length > 0) {
+    // A cluster that is still being read will soon have synced or failed, so it is always waited for.
+    const holding = unobserved.filter(({ reason }) => chosen || reason === UNCONFIRMED);
+    if (holding.length === 0 && unobserved.length > 0) {
       const names = listSome(
         unobserved.map(({ name }) => name),
         3,
       );
       this.#options.warn(`A match would go unnoticed in ${names}, which cannot be read.`);
     }
-    return (chosen ? unobserved : []).map(({ name, reason }) =>
+    return holding.map(({ name, reason }) =>
       hold(undefined, 'ClusterUnobserved', `Cluster ${name} cannot be fully read: ${reason}`),
     );
   }
