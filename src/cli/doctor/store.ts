@@ -3,10 +3,7 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { Settings } from '../../model/settings.ts';
-import { corrupt, foreign, tooNew, unavailable } from '../../store/errors.ts';
-
-/** Past this size the file is not read through. */
-const CHECK_MAX_BYTES = 256 * 1024 * 1024;
+import { foreign, tooNew, unavailable } from '../../store/errors.ts';
 
 /** Says what state the store is in. Throws what would stop a gateway from using it. */
 export function inspectStore({ dataDir, databaseUrl }: Settings): Promise<string> {
@@ -21,30 +18,14 @@ function describe(place: string, format: number, knownFormat: number): string {
 }
 
 async function inspectFile(dataDir: string): Promise<string> {
-  const [{ connect }, { explaining }, { APPLICATION_ID, MIGRATIONS }] = await Promise.all([
-    import('../../store/sqlite/connection.ts'),
+  const [{ explaining, inspect }, { MIGRATIONS }] = await Promise.all([
     import('../../store/sqlite/file.ts'),
     import('../../store/sqlite/migrations.ts'),
   ]);
   const path = resolve(dataDir, 'fleetpulse.db');
-  const sizeOf = (file: string) => statSync(file, { throwIfNoEntry: false })?.size ?? 0;
   const format = explaining(path, () => {
     requireWritable(path);
-    const [sizeBytes, hasWal] = [sizeOf(path), sizeOf(`${path}-wal`) > 0];
-    if (sizeBytes === 0 && hasWal) throw corrupt(path, 'it is empty, but its -wal file is not');
-    if (sizeBytes === 0) return 0;
-    // A read-only connection would make WAL files where there are none.
-    const connection = connect(path, hasWal ? 'mode=ro' : 'immutable=1');
-    try {
-      const first = (sql: string) => connection.rows(sql)[0]?.[0];
-      if (first('SELECT count(*) FROM fleetpulse.sqlite_schema') === 0) return 0;
-      if (first('PRAGMA fleetpulse.application_id') !== APPLICATION_ID) throw foreign(path);
-      const fault = sizeBytes > CHECK_MAX_BYTES ? 'ok' : first('PRAGMA fleetpulse.quick_check(1)');
-      if (fault !== 'ok') throw corrupt(path, String(fault));
-      return Number(first('PRAGMA fleetpulse.user_version'));
-    } finally {
-      connection.close();
-    }
+    return inspect(path);
   });
   return describe(path, format, MIGRATIONS.length);
 }

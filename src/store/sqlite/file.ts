@@ -34,7 +34,7 @@ export function openFile(dataDir: string): StoreFile {
     connection.exec(`
       PRAGMA fleetpulse.journal_mode = WAL;
       PRAGMA fleetpulse.journal_size_limit = ${64 * 1024 * 1024};
-      PRAGMA fleetpulse.cache_size = -16384;
+      PRAGMA fleetpulse.cache_size = -8192;
       PRAGMA fullfsync = ON`);
     // With nothing to migrate this writes nothing, but still finds another program's write lock.
     connection.transaction(true, () => {
@@ -130,7 +130,7 @@ function lock(path: string, opened: (connection: Connection) => Connection): voi
 }
 
 /** Returns the file's format, 0 if it is new. Throws if it must not be written to. */
-function inspect(path: string): number {
+export function inspect(path: string): number {
   const sizeBytes = sizeOf(path);
   if (sizeBytes === 0) {
     if (sizeOf(`${path}-wal`) === 0) return 0;
