@@ -28,8 +28,13 @@ export class ClusterSubject {
   /** There is no evidence. A stored verdict turns stale, and a new cluster is shown as UNKNOWN. */
   lose(problem: Problem, evidence: Evidence): void {
     const { name, ledger } = this.#cluster;
-    if (!ledger.current(clusterId(name)))
-      this.update({ verdict: verdictOf('UNKNOWN', problem), evidence });
+    const stored = ledger.current(clusterId(name));
+    if (!stored) this.update({ verdict: verdictOf('UNKNOWN', problem), evidence });
+    else if (!this.#parts.verdict) {
+      // Its labels and its source can have changed, and grants go by labels.
+      const { verdict, conditions } = stored;
+      this.update({ verdict, conditions, evidence: stored.evidence });
+    }
     this.topic.lose(problem);
   }
 
