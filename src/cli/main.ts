@@ -34,13 +34,6 @@ const program = new Command('fleetpulse')
 const named = COMMANDS.filter(([name]) => name === process.argv[2]);
 for (const [, load] of named.length > 0 ? named : COMMANDS) (await load())(program);
 
-program.commands
-  .find((command) => command.name() === 'migrate-store')
-  ?.addHelpText(
-    'after',
-    '\nExample:\n  fleetpulse migrate-store --database-url postgres://db/fleet',
-  );
-
 // A reader that has seen enough, such as `head`, closes the pipe. That is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(error.code === 'EPIPE' ? process.exitCode : FAILED_TO_RUN);

@@ -9,7 +9,11 @@ const FLAGS = ['config', 'data-dir', 'database-url'] as const;
 export function registerMigrateStoreCommand(program: Command): void {
   const command = program
     .command('migrate-store')
-    .description("copy a stopped gateway's SQLite store into an empty PostgreSQL database");
+    .description("copy a stopped gateway's SQLite store into an empty PostgreSQL database")
+    .addHelpText(
+      'after',
+      '\nExample:\n  fleetpulse migrate-store --database-url postgres://db/fleet',
+    );
   addSettingsFlags(command, FLAGS).action(async () => {
     const { dataDir, databaseUrl } = loadSettings({
       flags: command.opts(),

@@ -153,7 +153,9 @@ export class SightBook {
       this.#written = after;
     }
     if (this.#beat && (this.changed || this.#beat !== this.#writtenBeat)) {
-      changes.heartbeat = { ...this.#beat, behind: this.#behind() };
+      // Written out, so that all heartbeats have one shape: they are read for every subject.
+      const { clusterName, observedAtMs, expiresAtMs } = this.#beat;
+      changes.heartbeat = { clusterName, observedAtMs, expiresAtMs, behind: this.#behind() };
     }
     this.#writtenBeat = this.#beat;
     this.changed = false;
