@@ -1,0 +1,19 @@
+{{- $role := dict "root" . "name" (include "fleetpulse.globalName" .) "account" (include "fleetpulse.name" .) -}}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  {{- include "fleetpulse.metadata" . | nindent 2 }}
+  {{- with .Values.serviceAccount.annotations }}
+  annotations: {{ toJson . }}
+  {{- end }}
+{{- with include "fleetpulse.rules" . }}
+{{- include "fleetpulse.boundRole" (merge (dict "rules" .) $role) }}
+{{- end }}
+{{- if and .Values.home.enabled .Values.home.platforms.karmada }}
+{{- $leases := "- { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [list, watch] }" }}
+{{- include "fleetpulse.boundRole" (merge (dict "rules" $leases "namespace" "karmada-cluster" "name" (printf "%s:leases" $role.name)) $role) }}
+{{- $secrets := "- { apiGroups: [''], resources: [secrets], verbs: [list, watch] }" }}
+{{- range uniq .Values.home.karmadaSecretNamespaces }}
+{{- include "fleetpulse.boundRole" (merge (dict "rules" $secrets "namespace" . "name" (printf "%s:secrets" $role.name)) $role) }}
+{{- end }}
+{{- end }}
