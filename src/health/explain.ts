@@ -3,7 +3,7 @@ import type { JsonObject } from '../model/json.ts';
 import { compareText, countOf, truncate } from '../model/text.ts';
 import { isFailing, isFine, MAX_MESSAGE_LENGTH, worstFirst } from '../model/verdict.ts';
 import type { Cause, HealthStatus, ObjectRef, Verdict } from '../model/verdict.ts';
-import { boundCauses, finding } from './finding.ts';
+import { boundCauses, finding, PAUSED_UNREADY } from './finding.ts';
 import type { Finding } from './finding.ts';
 import { createdAtMs } from './lifecycle.ts';
 import { isReady, podFailure, podFaults, runsToCompletion } from './pod-faults.ts';
@@ -42,9 +42,14 @@ const ROOT_FIRST =
 const COUNTING_REASONS = new Set(['ReplicasUnavailable', 'ProgressStalled']);
 const START_BLOCKERS = /^Failed(Mount|AttachVolume|MapVolume|CreatePodSandBox)$/;
 
+/** Whether a workload's pods and events have to be read. */
+export function needsExplaining({ status, reason }: Verdict): boolean {
+  return !isFine(status) || reason === PAUSED_UNREADY;
+}
+
 /** Adds what a workload's pods and events say to the verdict on the workload. Pure. */
 export function explain(verdict: Verdict, detail: WorkloadDetail): Verdict {
-  if (isFine(verdict.status) || verdict.reason === 'Terminating') return verdict;
+  if (!needsExplaining(verdict) || verdict.reason === 'Terminating') return verdict;
   const pods = detail.pods
     .map((pod) => parseResource(pod))
     .toSorted((a, b) => compareText(nameOf(a), nameOf(b)));
@@ -55,9 +60,10 @@ export function explain(verdict: Verdict, detail: WorkloadDetail): Verdict {
     ...ownerClues(pods, warnings, detail.clusterName),
   ]).filter((clue) => !verdict.causes.some(({ reason }) => reason === clue.reason));
   const [root] = clues;
-  if (root === undefined) return verdict;
+  const paused = verdict.status === 'SUSPENDED';
+  if (root === undefined || (paused && !root.decisive)) return verdict;
 
-  const escalates = verdict.status === 'PROGRESSING' && root.decisive;
+  const escalates = (paused || verdict.status === 'PROGRESSING') && root.decisive;
   const failure = present.some(isReady) ? 'DEGRADED' : 'UNHEALTHY';
   const status = escalates ? failure : verdict.status;
   const names = root.decisive || root.reason === 'Unschedulable';

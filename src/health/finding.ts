@@ -34,6 +34,9 @@ export interface KindRule {
 /** Keyed by `group/Kind`, or `group/*` for a whole group. The core group is written `core`. */
 export type KindRules = Readonly<Record<string, KindRule>>;
 
+/** A rollout was paused with a new pod that is not ready. Only that pod can say if it has failed. */
+export const PAUSED_UNREADY = 'PausedWithUnreadyPods';
+
 export function finding(status: HealthStatus, reason: string, message: string): Finding {
   return { status, reason, message };
 }

@@ -35,7 +35,14 @@ export function rollUp(parts: readonly Part[], noun = 'member'): Verdict | undef
     active.length === 0
       ? (['SUSPENDED', 'AllSuspended', 'suspended', parts.length] as const)
       : (['HEALTHY', 'AllHealthy', 'healthy', active.length] as const);
-  return { status, reason, message: `${countOf(count, noun)} ${word}`, progressing, causes };
+  const leftOut = count < parts.length ? `, ${parts.length - count} suspended` : '';
+  return {
+    status,
+    reason,
+    message: `${countOf(count, noun)} ${word}${leftOut}`,
+    progressing,
+    causes,
+  };
 }
 
 function causeOf({ object, verdict }: Part): Cause & { object: ObjectRef } {

@@ -131,7 +131,9 @@ describe('a Deployment', () => {
     });
   });
 
-  it('is suspended when paused, unless it is down', () => {
+  it('is suspended when paused, unless it is short of replicas', () => {
+    const short = { replicas: 4, availableReplicas: 3, ...conditions('Available=True') };
+    expect(deployment(4, short, { paused: true }).status).toBe('DEGRADED');
     expect(deployment(1, oldPod, { paused: true }).status).toBe('SUSPENDED');
     expect(
       deployment(1, { replicas: 1, ...conditions('Available=False') }, { paused: true }).status,

@@ -1,5 +1,5 @@
 import { asNumber, asObject } from '../../model/json.ts';
-import { finding, fromCondition } from '../finding.ts';
+import { finding, fromCondition, PAUSED_UNREADY } from '../finding.ts';
 import type { Check, Finding, KindRule, KindRules } from '../finding.ts';
 import { isYoung, PROGRESS_DEADLINE_MS, readReplicas, shortfall, tally } from '../replicas.ts';
 import { conditionOf, counter, textOf } from '../resource.ts';
@@ -37,8 +37,9 @@ function deployment(resource: Resource): Finding[] {
   }
   if (spec.paused === true) {
     // A pause stops the rollout. The pods are still meant to serve.
-    const down = unavailable && total > 0 && counts.available < counts.desired;
-    const paused = finding('SUSPENDED', 'Paused', `Its rollout is paused: ${tally(counts)}`);
+    const down = total > 0 && counts.available < counts.desired;
+    const reason = total > counts.available ? PAUSED_UNREADY : 'Paused';
+    const paused = finding('SUSPENDED', reason, `Its rollout is paused: ${tally(counts)}`);
     return [...failures, down ? shortfall(counts) : paused];
   }
   const finished = ROLLOUT_FINISHED.test(progress?.reason ?? '');

@@ -1,5 +1,6 @@
+import { needsExplaining } from '../../health/explain.ts';
 import type { JsonObject } from '../../model/json.ts';
-import { isFine, type ObjectRef, type Verdict } from '../../model/verdict.ts';
+import type { ObjectRef, Verdict } from '../../model/verdict.ts';
 import type { Clock } from '../../runtime/clock.ts';
 import type { ReadDetail } from '../kubernetes/workloads/detail-reader.ts';
 import { Explainer } from '../kubernetes/workloads/explainer.ts';
@@ -97,7 +98,7 @@ export class Member<Facts> {
   }
 
   #needsDetail({ judgement, podFinder }: Judged): boolean {
-    return !isFine(judgement.status) && (podFinder !== undefined || this.#isService());
+    return needsExplaining(judgement) && (podFinder !== undefined || this.#isService());
   }
 
   #isService(): boolean {

@@ -107,6 +107,23 @@ describeWith('kubernetes', 'controllers')('workloads', () => {
     expect(failed.causes).toContainEqual(cause);
   });
 
+  it('does not turn green when a broken rollout is paused', async () => {
+    await running('pay');
+    fates.set('pay:2', 'crash');
+    await plane.apply(deployment('pay', { image: 'pay:2' }));
+    await until(idOf('pay'), { status: 'DEGRADED' });
+    await plane.patch(deployment('pay'), { spec: { paused: true } });
+    await expect
+      .poll(async () => (await plane.get(deployment('pay'))).status.observedGeneration)
+      .toBe(3);
+    expect(await healthOf(idOf('pay'), 0)).toMatchObject({
+      status: 'DEGRADED',
+      reason: 'CrashLoopBackOff',
+    });
+    fates.delete('pay:2');
+    await until(idOf('pay'), { status: 'SUSPENDED' });
+  });
+
   it('gives the exit code of a crash loop, and fails the addon and the scope with it', async () => {
     const labels = { 'k8s-app': 'kube-dns' };
     const events = await running('coredns', { image: 'dns:1', namespace: 'kube-system', labels });

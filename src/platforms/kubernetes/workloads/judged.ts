@@ -1,7 +1,8 @@
+import { needsExplaining } from '../../../health/explain.ts';
 import { asObject, asString, asStringMap, type JsonObject } from '../../../model/json.ts';
 import type { Judge, Judgement } from '../../../model/judge.ts';
 import type { Labels } from '../../../model/subject.ts';
-import { isFine } from '../../../model/verdict.ts';
+import { intern } from '../../../runtime/intern.ts';
 import { podFinderOf, type PodFinder } from './pod-finder.ts';
 
 /** All that is kept of a watched workload. */
@@ -31,10 +32,10 @@ export function judgeWorkload(
     uid,
     name: asString(metadata.name) ?? '',
     namespace: asString(metadata.namespace),
-    labels: asStringMap(metadata.labels),
-    judgement,
+    labels: intern(asStringMap(metadata.labels)),
+    judgement: judgement.causes.length === 0 ? intern(judgement) : judgement,
   };
-  if (!isFine(judgement.status)) judged.podFinder = podFinderOf(object);
+  if (needsExplaining(judgement)) judged.podFinder = podFinderOf(object);
   if (judgement.rejudgeAtMs !== undefined) {
     judged.object = { ...object, metadata: { ...metadata, managedFields: undefined } };
   }

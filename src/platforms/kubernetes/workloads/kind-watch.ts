@@ -1,10 +1,11 @@
+import { needsExplaining } from '../../../health/explain.ts';
 import { objectKey, problemOf } from '../../../kube/index.ts';
 import type { ApiResource, KubeCluster, View } from '../../../kube/types.ts';
 import { workloadId } from '../../../model/ids.ts';
 import { asObject, asString, type JsonObject } from '../../../model/json.ts';
 import type { WorkloadKind } from '../../../model/settings.ts';
 import type { Subject, WorkloadObservation } from '../../../model/subject.ts';
-import { isFine, type ObjectRef, type Verdict } from '../../../model/verdict.ts';
+import type { ObjectRef, Verdict } from '../../../model/verdict.ts';
 import type { Topic } from '../../../model/work.ts';
 import { followKind, showTrouble, type FollowedKind, type KindState } from '../../follow-kind.ts';
 import type { ClusterContext } from '../../platform.ts';
@@ -123,7 +124,7 @@ export class KindWatch {
 
   #report(key: string, judged: Judged, patient: boolean): Promise<void> | undefined {
     this.#rejudgeLater(key, judged);
-    if (isFine(judged.judgement.status)) {
+    if (!needsExplaining(judged.judgement)) {
       this.#stopExplaining(key);
       this.#publish(judged, judged.judgement);
       return undefined;
