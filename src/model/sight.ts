@@ -64,7 +64,7 @@ export const EXPIRED: Problem = {
 
 export const NOT_YET_CONFIRMED: Problem = {
   reason: UNCONFIRMED,
-  message: 'The gateway has not looked at this since it took it on',
+  message: 'The gateway has not checked this yet',
 };
 
 /** How far ahead of ours another replica's clock may be. */

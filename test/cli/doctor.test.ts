@@ -44,6 +44,17 @@ describeWith('kubernetes')('doctor', () => {
     expect(code).toBe(0);
   });
 
+  it('warns of a configured kind that a cluster does not serve', async () => {
+    const config = writeConfig({
+      workloads: [{ apiVersion: 'batch/v1', kind: 'job' }],
+      rules: [{ apiVersion: 'v1', kind: 'Deployment', healthy: 'true' }],
+    });
+    const { troubles } = await examine([plane], '--config', config);
+    expect(troubles).toMatchObject([
+      { result: 'warning', message: expect.stringMatching(/batch\/v1\/job.*v1\/Deployment/) },
+    ]);
+  });
+
   it('tells each way of failing apart, with a fix and without a credential', async () => {
     const link = await startLink(plane);
     await link.hang();

@@ -59,6 +59,11 @@ describe('on a small fleet', () => {
     expect(await idsOf('cart', '--kind', 'deploy')).toHaveLength(3);
   });
 
+  it('status takes a name as its table prints it', async () => {
+    expect(await scene.run(['status', 'shop/cart'])).toMatchObject({ code: 0 });
+    expect(await scene.run(['status', 'other/cart'])).toMatchObject({ code: 1 });
+  });
+
   it('status exits 1 when one of several names matches nothing', async () => {
     const { code, stderr } = await scene.run(['status', 'cart', 'crat']);
     expect({ code, stderr }).toEqual({ code: 1, stderr: 'Nothing matches "crat".\n' });

@@ -139,7 +139,12 @@ export class Gate {
     const { address, selection } = this.#options;
     const chosen = selection.clusterNames !== undefined || selection.clusterSelector !== undefined;
     if (!chosen && rows.every(({ kind }) => kind === 'CLUSTER')) return [];
-    const { unobserved } = await readCoverage(address, selection, signal);
+    const { clusters, unobserved } = await readCoverage(address, selection, signal);
+    if (clusters === 0) {
+      this.#options.warn(
+        'This token sees no clusters, so a match in one that cannot be read would go unnoticed.',
+      );
+    }
     // A cluster that is still being read will soon have synced or failed, so it is always waited for.
     const holding = unobserved.filter(({ reason }) => chosen || reason === UNCONFIRMED);
     if (holding.length === 0 && unobserved.length > 0) {

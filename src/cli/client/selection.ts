@@ -25,6 +25,12 @@ interface Named {
   id: string;
   kind: SubjectKind;
   name: string;
+  namespace?: string | null;
+}
+
+/** Its id, its name, and `namespace/name` as tables print it. */
+function spellingsOf({ id, name, namespace }: Named): string[] {
+  return namespace ? [id, name, `${namespace}/${name}`] : [id, name];
 }
 
 const SPELLINGS: readonly (readonly [KindChoice, ...string[]])[] = [
@@ -74,7 +80,10 @@ export function listArgumentsOf(selection: Selection) {
   const filter = filterOf(selection);
   const kinds = selection.kinds?.map(({ kind }) => kind);
   if (targets.length === 0) return { kinds, filter };
-  const names = targets.flatMap((target) => [target, nameInId(target) ?? target]);
+  const names = targets.flatMap((target) => [
+    target,
+    nameInId(target) ?? target.slice(target.indexOf('/') + 1),
+  ]);
   const homes = targets.flatMap((target) => (ID.test(target) && clusterNameOfId(target)) || []);
   if (homes.length === targets.length) filter.clusterNames ??= homes;
   return { kinds, filter: { ...filter, names } };
@@ -92,7 +101,7 @@ export function objectKindOf({ id, kind }: Pick<Named, 'id' | 'kind'>): string |
 export function selects({ targets, kinds }: Selection, subject: Named): boolean {
   const isOfKind = ({ kind, objectKind }: KindChoice) =>
     kind === subject.kind && (objectKind === undefined || objectKind === objectKindOf(subject));
-  const named = targets.includes(subject.name) || targets.includes(subject.id);
+  const named = spellingsOf(subject).some((spelling) => targets.includes(spelling));
   return (named || targets.length === 0) && (kinds?.some(isOfKind) ?? true);
 }
 
@@ -103,7 +112,7 @@ export function absencesOf(
 ): string[] {
   const { targets, clusterNames = [] } = selection;
   if (subjects.length === 0) return [nothingMatches(selection)];
-  const found = new Set(subjects.flatMap(({ id, name }) => [id, name]));
+  const found = new Set(subjects.flatMap(spellingsOf));
   const homes = new Set(subjects.map(({ clusterName }) => clusterName));
   return [
     ...targets.filter((one) => !found.has(one)).map((one) => `Nothing matches "${one}".`),
@@ -114,7 +123,8 @@ export function absencesOf(
 }
 
 function nothingMatches(selection: Selection): string {
-  if (isWholeFleet(selection)) return 'The gateway knows of nothing yet that you may see.';
+  if (isWholeFleet(selection))
+    return 'The gateway knows of no cluster that you may see. Name subjects, or give --kind.';
   const { targets, kinds, labelSelector, clusterNames, clusterSelector, namespaces } = selection;
   const flags = Object.entries({
     '--kind': kinds?.map(({ kind, objectKind }) => (objectKind ?? kind).toLowerCase()),

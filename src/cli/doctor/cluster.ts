@@ -1,9 +1,11 @@
 /** One cluster's checks. Each needs the one before it, so the first failure ends them. */
 
+import { lookUp } from '../../kube/discovery/lookup.ts';
 import { DiscoveryReader } from '../../kube/discovery/reader.ts';
 import { connect, IN_CLUSTER_CONTEXT, listAll, problemOf } from '../../kube/index.ts';
 import type { Endpoint, KubeClient, KubeContext } from '../../kube/index.ts';
 import type { Discovery } from '../../kube/types.ts';
+import { groupOf } from '../../model/ids.ts';
 import { asObject } from '../../model/json.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Problem } from '../../model/verdict.ts';
@@ -119,7 +121,10 @@ async function review(
   const memberSecrets = await readMemberSecrets(client, discovery, signal);
   const isHome = clusterName === IN_CLUSTER_CONTEXT;
   const needed = neededPermissions({ settings, clusterName, discovery, isHome, memberSecrets });
-  const findings = await checkPermissions(client, needed, signal);
+  const findings = [
+    ...(await checkPermissions(client, needed, signal)),
+    ...checkKinds(settings, discovery),
+  ];
   if (discovery.failed.length === 0) return findings;
   const groups = listSome(
     discovery.failed.map(({ apiVersion }) => apiVersion),
@@ -127,6 +132,25 @@ async function review(
   );
   const fix = 'Mend or delete those that "kubectl get apiservices" shows as not available.';
   return [...findings, warning('discovery', `Some APIs do not answer: ${groups}`, fix)];
+}
+
+/** A kind that is not served is waited for in silence, so a misspelt one would never be noticed. */
+function checkKinds({ workloadKinds, rules }: Settings, discovery: Discovery): Finding[] {
+  const ruled = rules.map(({ apiVersion, kind }) => ({
+    group: groupOf(apiVersion),
+    version: apiVersion.split('/').at(-1),
+    kind,
+  }));
+  const absent = [...workloadKinds, ...ruled]
+    .filter(
+      ({ group, kind, version }) => lookUp(discovery, group, kind, version).state === 'absent',
+    )
+    .map(({ group, kind, version }) => [group, version, kind].filter(Boolean).join('/'));
+  if (absent.length === 0) return [];
+  const message = `It does not serve the configured ${listSome([...new Set(absent)], 5)}`;
+  return [
+    warning('kinds', message, 'If it should, compare with "kubectl api-resources". Case matters.'),
+  ];
 }
 
 async function readMemberSecrets(
