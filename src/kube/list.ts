@@ -8,7 +8,10 @@ import type { ApiResource, KubeClient, KubeRequest, WatchTarget } from './types.
 const PAGE_SIZE = 250;
 const MAX_PAGES = 4000;
 
-const everyCluster = createGate(32, 200);
+/** Leases are long enough to slow us down when many clusters share one slow proxy or uplink. */
+const everyCluster = createGate(32, 1000);
+/** Background lists are the large ones, and each is held whole until it is parsed. */
+const backgroundLists = createGate(12, 2000);
 /** Keeps a hung cluster's many lists from each taking a turn at the shared gate. */
 const oneCluster = new WeakMap<KubeClient, Gate>();
 
@@ -17,6 +20,8 @@ export interface ListOptions {
   metadataOnly?: boolean;
   /** Someone waits for it, so it skips the queue of start-up and reconnects. */
   urgent?: boolean;
+  /** No verdict waits for it, so it goes last in that queue. */
+  background?: boolean;
 }
 
 export function metadataAccept(kind: string): string {
@@ -29,15 +34,21 @@ export function typed(object: JsonObject, { apiVersion, kind }: ApiResource): Js
 }
 
 /** Runs a read whose answer is costly to parse, when the process and the cluster have room. */
-export async function paced<T>(client: KubeClient, read: () => Promise<T>): Promise<T> {
+export async function paced<T>(
+  client: KubeClient,
+  read: () => Promise<T>,
+  background = false,
+): Promise<T> {
   const own = oneCluster.get(client) ?? createGate(3, 3000);
   oneCluster.set(client, own);
   const leaveOwn = await own.enter();
-  const leaveShared = await everyCluster.enter();
+  const leaveBackground = background ? await backgroundLists.enter() : undefined;
+  const leaveShared = await everyCluster.enter(background);
   try {
     return await read();
   } finally {
     leaveShared();
+    leaveBackground?.();
     leaveOwn();
   }
 }
@@ -49,7 +60,7 @@ export async function paced<T>(client: KubeClient, read: () => Promise<T>): Prom
 export async function listPages(
   client: KubeClient,
   target: WatchTarget,
-  { signal, metadataOnly, urgent }: ListOptions,
+  { signal, metadataOnly, urgent, background }: ListOptions,
   onPage: (objects: JsonObject[], version: string) => boolean,
 ): Promise<string> {
   const { resource, namespace, labelSelector, fieldSelector } = target;
@@ -71,7 +82,7 @@ export async function listPages(
   for (let page = 0; page < MAX_PAGES; page++) {
     const query = { limit: String(PAGE_SIZE), labelSelector, fieldSelector, continue: next };
     const read = () => readPage({ path, query, accept, signal });
-    await (urgent ? read() : paced(client, read));
+    await (urgent ? read() : paced(client, read, background));
     if (next === undefined) return version;
   }
   throw new KubeError('RequestFailed', `The list of ${resource.name} is over ${MAX_PAGES} pages`);

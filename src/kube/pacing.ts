@@ -1,8 +1,11 @@
 /** Keeps a thousand clusters from doing the same costly thing at the same moment. */
 
 export interface Gate {
-  /** Waits for a slot, in order of arrival. Resolves with a way to give it back. */
-  enter(): Promise<() => void>;
+  /**
+   * Waits for a slot, in order of arrival, but behind all others if it is `background`. Resolves
+   * with a way to give it back.
+   */
+  enter(background?: boolean): Promise<() => void>;
 }
 
 /**
@@ -10,21 +13,22 @@ export interface Gate {
  * delay the queue but cannot hold it. The lease starts in a turn of its own, so that a busy
  * process admits fewer.
  */
-export function createGate(slots: number, leaseMs: number): Gate {
+export function createGate(slots: number, leaseMs: number, turn = ownTurn): Gate {
   const waiting: (() => void)[] = [];
+  const yielding: (() => void)[] = [];
   let free = slots;
   return {
-    async enter() {
+    async enter(background) {
       if (free > 0) free--;
-      else await new Promise<void>((resolve) => waiting.push(resolve));
-      await ownTurn();
+      else await new Promise<void>((resolve) => (background ? yielding : waiting).push(resolve));
+      await turn();
       let held = true;
       const lease = setTimeout(leave, leaseMs);
       function leave() {
         if (!held) return;
         held = false;
         clearTimeout(lease);
-        const next = waiting.shift();
+        const next = waiting.shift() ?? yielding.shift();
         if (next) next();
         else free++;
       }
@@ -33,19 +37,21 @@ export function createGate(slots: number, leaseMs: number): Gate {
   };
 }
 
-const turns: (() => void)[] = [];
-
-/** Resolves for one caller in each turn of the event loop, so that I/O runs between them. */
-export function ownTurn(): Promise<void> {
-  return new Promise((resolve) => {
-    if (turns.push(resolve) === 1) setImmediate(giveTurn);
-  });
+/** The function resolves for one caller in each turn of the event loop, so I/O runs between them. */
+export function createTurnQueue(): () => Promise<void> {
+  const turns: (() => void)[] = [];
+  function giveTurn(): void {
+    turns.shift()?.();
+    if (turns.length > 0) setImmediate(giveTurn);
+  }
+  return () =>
+    new Promise((resolve) => {
+      if (turns.push(resolve) === 1) setImmediate(giveTurn);
+    });
 }
 
-function giveTurn(): void {
-  turns.shift()?.();
-  if (turns.length > 0) setImmediate(giveTurn);
-}
+/** Reads are both admitted and parsed in this queue, so that unparsed answers cannot pile up. */
+export const ownTurn = createTurnQueue();
 
 const STALL_MS = 100;
 const MAX_STALL_ALLOWANCE_MS = 1000;

@@ -74,6 +74,8 @@ export interface Discovery {
 export interface View<T> {
   /** True when `project` reads nothing but `metadata`. */
   metadataOnly?: boolean;
+  /** No verdict waits for it. When many clusters are listed at once, it is listed last. */
+  background?: boolean;
   /** The object has `apiVersion` and `kind` filled in. Undefined leaves it out of the cache. */
   project(object: JsonObject): T | undefined;
 }

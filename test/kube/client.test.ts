@@ -299,6 +299,18 @@ describe('pacing', () => {
     expect(order).toEqual(['left', 'entered']);
   });
 
+  it('admits background work only when nobody else waits', async () => {
+    const gate = createGate(1, 60_000);
+    const order = [];
+    const leaveFirst = await gate.enter();
+    const waiting = [true, false].map((background) =>
+      gate.enter(background).then((leave) => (order.push({ background }), leave())),
+    );
+    leaveFirst();
+    await Promise.all(waiting);
+    expect(order).toEqual([{ background: false }, { background: true }]);
+  });
+
   it('gives I/O more time when the deadline passed during a stall of our own', async () => {
     const order = [];
     const expired = new Promise((resolve) =>

@@ -1,6 +1,6 @@
 import { TLSSocket } from 'node:tls';
 import { codeOf, connectionLost, KubeError } from '../errors.ts';
-import { createGate } from '../pacing.ts';
+import { createGate, createTurnQueue } from '../pacing.ts';
 import type { Channel, ChannelOwner, Outgoing, Receiver } from './channel.ts';
 import { dial, type Route } from './dial.ts';
 import { Http1Channel } from './http1-channel.ts';
@@ -11,7 +11,8 @@ const MAX_SOCKETS = 4096;
 /** A server that drops each connection at once must not be redialled without end. */
 const MAX_FRUITLESS_DIALS = 2;
 
-const handshakes = createGate(16, 100);
+/** With turns of its own: a probe waits for its handshake, and must not wait for lists too. */
+const handshakes = createGate(16, 100, createTurnQueue());
 
 export interface Caller extends Receiver {
   /** The request has left this process's queue. From now on, any delay is the server's. */

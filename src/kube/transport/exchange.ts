@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { promisify } from 'node:util';
-import { gunzip } from 'node:zlib';
+import { StringDecoder } from 'node:string_decoder';
+import { gunzipSync } from 'node:zlib';
 import {
   codeOf,
   errorOfAbort,
@@ -18,8 +18,6 @@ import type { Abandon, Caller, Connection } from './connection.ts';
 const MAX_BODY_MIB = 64;
 const MAX_BODY_BYTES = MAX_BODY_MIB * 2 ** 20;
 
-const unzip = promisify(gunzip);
-
 /** One request and its answer. With a sink, a 2xx body goes there and is not kept. */
 export class Exchange implements Caller {
   /** The status, once the answer has begun. */
@@ -28,7 +26,10 @@ export class Exchange implements Caller {
   abandoned = false;
   readonly #timeoutMs: number;
   readonly #sink: StreamSink | undefined;
-  readonly #chunks: Buffer[] = [];
+  readonly #zipped: Buffer[] = [];
+  /** Text is decoded as it arrives: buffers that are held for long are freed very late. */
+  readonly #decoder = new StringDecoder();
+  #text = '';
   #headers: IncomingHttpHeaders = {};
   #bytes = 0;
   #startedAtMs: number | undefined;
@@ -56,11 +57,10 @@ export class Exchange implements Caller {
     } finally {
       signal?.removeEventListener('abort', abort);
     }
-    const raw = Buffer.concat(this.#chunks);
-    const zipped = this.#headers['content-encoding'] === 'gzip' && raw.length > 0;
+    if (this.#zipped.length > 0) this.#text = inflate(Buffer.concat(this.#zipped));
     return {
       status: this.status,
-      body: (zipped ? await inflate(raw) : raw).toString(),
+      body: this.#text + this.#decoder.end(),
       etag: this.#headers.etag,
       retryAfterMs: retryAfterMsOf(this.#headers['retry-after']),
     };
@@ -97,7 +97,8 @@ export class Exchange implements Caller {
       if (this.#sink && isSuccess(this.status)) return this.#sink.onData(chunk);
       this.#bytes += chunk.length;
       if (this.#bytes > MAX_BODY_BYTES) throw tooLarge();
-      this.#chunks.push(chunk);
+      if (this.#headers['content-encoding'] === 'gzip') this.#zipped.push(chunk);
+      else this.#text += this.#decoder.write(chunk);
     } catch (error) {
       this.stop(error);
     }
@@ -110,9 +111,10 @@ export class Exchange implements Caller {
   }
 }
 
-async function inflate(raw: Buffer): Promise<Buffer> {
+/** In one step, so that its buffers die young. It takes a fraction of the time that parsing does. */
+function inflate(raw: Buffer): string {
   try {
-    return await unzip(raw, { maxOutputLength: MAX_BODY_BYTES, chunkSize: 2 ** 18 });
+    return gunzipSync(raw, { maxOutputLength: MAX_BODY_BYTES, chunkSize: 2 ** 16 }).toString();
   } catch (error) {
     if (codeOf(error) === 'ERR_BUFFER_TOO_LARGE') throw tooLarge();
     throw new KubeError('RequestFailed', 'The answer of the API server is not valid gzip');

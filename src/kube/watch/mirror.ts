@@ -87,7 +87,9 @@ export class Mirror {
     const { metadataOnly } = this;
     const present = [...this.caches.values()];
     const newestBefore = this.#newest;
-    const version = await this.#read(this.#target, { ...options, metadataOnly }, undefined);
+    const background = present.every((cache) => cache.background);
+    const read = { ...options, metadataOnly, background };
+    const version = await this.#read(this.#target, read, undefined);
     const rewound = isNewer(newestBefore, version);
     if (rewound) {
       this.#newest = version;

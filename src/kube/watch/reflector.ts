@@ -4,7 +4,7 @@ import { createBackoff } from '../../runtime/backoff.ts';
 import type { Logger } from '../../runtime/logger.ts';
 import { sleep, unlessAborted } from '../../runtime/waiting.ts';
 import { errorOfAbort, isTimeout, KubeError, problemOf, statusOf, timedOut } from '../errors.ts';
-import { jittered, startDeadline } from '../pacing.ts';
+import { createTurnQueue, jittered, startDeadline } from '../pacing.ts';
 import type { KubeClient, WatchState, WatchTarget } from '../types.ts';
 import { followEvents } from './events.ts';
 import { Mirror, versionOf } from './mirror.ts';
@@ -17,6 +17,9 @@ const SHORT_STREAM_MS = 1000;
 const MAX_SHORT_STREAMS = 3;
 const POLL_MS = 30_000;
 const MAX_SINGLE_READS = 16;
+
+/** Thousands of watches can break in one moment. */
+const reopeningTurn = createTurnQueue();
 
 export interface Observers {
   logger: Logger;
@@ -39,6 +42,7 @@ export class Reflector {
   #position: string | undefined;
   #stream: { controller: AbortController; metadataOnly: boolean } | undefined;
   #shortStreams = 0;
+  #broke = false;
   #filling = false;
   #backingOff: AbortController | undefined;
 
@@ -109,6 +113,7 @@ export class Reflector {
     let openedAtMs: number | undefined;
     let failure: unknown;
     try {
+      if (this.#broke) await reopeningTurn();
       await followEvents(this.#client, this.#target, {
         fromVersion,
         metadataOnly,
@@ -131,6 +136,7 @@ export class Reflector {
     }
     cancelGrace();
     this.#stream = undefined;
+    this.#broke = failure !== undefined;
     const { aborted, reason } = controller.signal;
     if (aborted && !isTimeout(reason)) return;
     this.#streamEnded(failure, openedAtMs, aborted);

@@ -10,6 +10,7 @@ export const LIVE: WatchState = { phase: 'live' };
 export class ViewCache<T> {
   readonly items = new Map<string, T>();
   readonly metadataOnly: boolean;
+  readonly background: boolean;
   state: WatchState = SYNCING;
   /** Whether a whole list has gone through it. */
   filled = false;
@@ -25,6 +26,7 @@ export class ViewCache<T> {
     this.#view = view;
     this.#logger = logger;
     this.metadataOnly = view.metadataOnly === true;
+    this.background = view.background === true;
   }
 
   /** Replays the cache once the caller has returned. Returns a way to stop. */

@@ -37,6 +37,7 @@ function constant<T>(value: T): () => T {
 }
 
 export const POD_VIEW: View<PodView> = {
+  background: true,
   project(pod) {
     const view = sharedViewOf(pod);
     const [metadata, status] = [asObject(pod.metadata), asObject(pod.status)];
