@@ -1,6 +1,7 @@
 import { sameJson } from '../model/json.ts';
 import type { Transition } from '../model/log.ts';
 import type { Observation, Subject } from '../model/subject.ts';
+import { shareSubject } from '../store/shared-parts.ts';
 import { settle, transitionOf } from './settle.ts';
 
 /**
@@ -46,7 +47,7 @@ export class SubjectBook {
     const before = this.#subjects.get(observation.id);
     const after = settle(observation, topic, before, atMs);
     if (sameJson(before, after)) return;
-    this.#subjects.set(after.id, after);
+    this.#subjects.set(after.id, shareSubject(after));
     this.#record(after.id, transitionOf(before, after, atMs));
   }
 

@@ -5,5 +5,5 @@ import { setFlagsFromString } from 'node:v8';
  * collects. Reading a fleet makes garbage that fast, and the system never gets the memory back.
  */
 export function keepHeapSmall(): void {
-  setFlagsFromString('--heap-growing-percent=30');
+  setFlagsFromString('--heap-growing-percent=20');
 }

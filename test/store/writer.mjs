@@ -14,7 +14,7 @@ const padding = 'x'.repeat(20_000);
 for (let number = 1; ;) {
   const write = {
     lease,
-    subjects: [{ id: 'counter', name: String(headSeq + 1) }],
+    subjects: [{ id: 'counter', name: String(headSeq + 1), labels: {}, verdict: { causes: [] } }],
     log: [{ type: 'transition', atMs: 1, subjectId: 'counter', message: padding }],
     removedIds: [],
     sights: [],

@@ -2,6 +2,7 @@ import type { LogEntry } from '../../model/log.ts';
 import { changesOf, type Batch } from '../batch.ts';
 import { unavailable } from '../errors.ts';
 import { entryOf, parseBody, type Bodies } from '../rows.ts';
+import { shareEntry, shareSubject } from '../shared-parts.ts';
 import type { Changes } from '../store.ts';
 import { coalesce } from './coalesce.ts';
 import { BULK_MS, WHOLE_STORE_MS, type Database } from './database.ts';
@@ -90,7 +91,7 @@ export class Follower {
     }
     this.#give(head.revision, {
       reset: since === NO_REVISION,
-      subjects: bodiesOf<Bodies['subjects']>(rows, 'subjects'),
+      subjects: bodiesOf<Bodies['subjects']>(rows, 'subjects').map(shareSubject),
       sights: bodiesOf<Bodies['sights']>(rows, 'sights'),
       heartbeats: bodiesOf<Bodies['heartbeats']>(rows, 'heartbeats'),
       removedIds: bodiesOf<string>(rows, 'removed subject'),
@@ -128,6 +129,6 @@ function bodiesOf<Body>(rows: readonly Row[], kind: string): Body[] {
 function entriesOf(rows: readonly Row[]): LogEntry[] {
   return rows
     .filter((row) => row.kind === 'log')
-    .map((row) => entryOf(Number(row.seq), row.body))
+    .map((row) => shareEntry(entryOf(Number(row.seq), row.body)))
     .toSorted((a, b) => a.seq - b.seq);
 }

@@ -4,6 +4,7 @@ import { messageOf } from '../../model/errors.ts';
 import { unlessAborted } from '../../runtime/waiting.ts';
 import { changesOf, mergeWrites } from '../batch.ts';
 import { unavailable } from '../errors.ts';
+import { shareSubject } from '../shared-parts.ts';
 import type { Changes, Lease, LogPage, LogQuery, RecheckRequest, Store, Write } from '../store.ts';
 import { explaining, openFile, readHead, type Head, type StoreFile } from './file.ts';
 import { loadTable, pruneStep, readBody, readEntries, writeBatch, writeBodies } from './tables.ts';
@@ -32,7 +33,7 @@ export class SqliteStore implements Store {
   async follow(listener: (changes: Changes) => void): Promise<void> {
     const { path, connection } = this.#file;
     const stored = explaining(path, () => ({
-      subjects: loadTable(connection, 'subjects'),
+      subjects: loadTable(connection, 'subjects', shareSubject),
       sights: loadTable(connection, 'sights'),
       heartbeats: loadTable(connection, 'heartbeats'),
     }));

@@ -16,9 +16,11 @@ export const SQLITE_DIALECT: Dialect<string> = {
   list: (keys) => JSON.stringify(keys),
 };
 
+/** `keep` sees each body as it is read, so that what it lets go of never piles up. */
 export function loadTable<Table extends KeyedTable>(
   connection: Connection,
   table: Table,
+  keep = (body: Bodies[Table]) => body,
 ): Bodies[Table][] {
   const steps: Bodies[Table][][] = [];
   // Many bodies come as one string, since each value that leaves the binding has a high price.
@@ -27,7 +29,7 @@ export function loadTable<Table extends KeyedTable>(
   for (let afterId = 0; ;) {
     const [row] = connection.rows<[number, string] | [null, null]>(sql, [afterId]);
     if (!row || row[0] === null) return steps.flat();
-    steps.push(parseBody(`[${row[1]}]`));
+    steps.push(parseBody<Bodies[Table][]>(`[${row[1]}]`).map(keep));
     afterId = row[0];
   }
 }
