@@ -4,7 +4,7 @@ import { matchesSelector, parseSelector, type Selector } from '../model/selector
 import { WHOLE_FLEET, type Heartbeat, type Loss, type Sight } from '../model/sight.ts';
 import { FLAP_FAILURES, FLAP_WINDOW_MS } from '../model/subject.ts';
 import type { Labels, ScopeSelection, Subject, SubjectKind, SubjectOf } from '../model/subject.ts';
-import type { Health, HealthStatus, Verdict } from '../model/verdict.ts';
+import { verdictOf, type Health, type HealthStatus, type Verdict } from '../model/verdict.ts';
 import type { FleetIndex, IndexChange } from '../model/work.ts';
 import type { Clock } from '../runtime/clock.ts';
 import { createListeners } from '../runtime/listeners.ts';
@@ -28,6 +28,7 @@ export class FleetState implements FleetIndex {
   /** Grants by label must still apply to the transitions that tell of a cluster's removal. */
   readonly #labelsOfRemoved = new LRUCache<string, Labels>({ max: 10_000 });
   #scopeFreshness = new WeakMap<Subject, Freshness>();
+  #healths = new WeakMap<Subject, Health>();
   #stamp = 0;
   #stampedAtMs = 0;
   #stampHoldsUntilMs = 0;
@@ -78,6 +79,7 @@ export class FleetState implements FleetIndex {
       this.#stamp++;
       this.#stampHoldsUntilMs = this.#sight.nextExpiryMs(nowMs);
       this.#scopeFreshness = new WeakMap();
+      this.#healths = new WeakMap();
     }
     this.#stampedAtMs = nowMs;
     return this.#stamp;
@@ -141,7 +143,14 @@ export class FleetState implements FleetIndex {
   }
 
   healthOf(subject: Subject): Health {
-    return this.healthWithin(subject, subject.verdict, subject.sinceMs);
+    this.stamp();
+    let health = this.#healths.get(subject);
+    if (!health) {
+      health = this.healthWithin(subject, subject.verdict, subject.sinceMs);
+      // It holds for as long as the stamp, except that flapping ends with time alone.
+      if (!health.flapping) this.#healths.set(subject, health);
+    }
+    return health;
   }
 
   /** The health that a verdict has when it rests on the same evidence as `subject`. */
@@ -150,7 +159,7 @@ export class FleetState implements FleetIndex {
     const loss = this.lossOver(subject, nowMs);
     const failuresMs = verdict === subject.verdict ? subject.recentFailuresMs : undefined;
     const { status, reason, message, progressing, causes, causeCount } = loss
-      ? staleVerdict(loss)
+      ? verdictOf('UNKNOWN', loss)
       : verdict;
     return {
       status,
@@ -196,9 +205,4 @@ export class FleetState implements FleetIndex {
     }
     return freshness;
   }
-}
-
-function staleVerdict({ reason, message }: Loss): Verdict {
-  const cause = { status: 'UNKNOWN', reason, message } as const;
-  return { ...cause, progressing: false, causes: [cause] };
 }

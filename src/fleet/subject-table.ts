@@ -73,7 +73,7 @@ export class SubjectTable {
   ofKind(kind: SubjectKind): readonly Subject[] {
     let sorted = this.#sorted.get(kind);
     if (!sorted) {
-      sorted = [...this.#shelves.keys()].sort().flatMap((name) => this.ofKindIn(kind, name));
+      sorted = this.#gather(kind);
       this.#sorted.set(kind, sorted);
     }
     return sorted;
@@ -111,10 +111,20 @@ export class SubjectTable {
     for (const { key, operator, values } of selector) {
       const byValue = this.#byLabel.get(key);
       if (byValue && operator === 'In') {
-        return [...new Set(values)].flatMap((value) => Array.from(byValue.get(value) ?? []));
+        const filed = Array.from(new Set(values), (value) => [...(byValue.get(value) ?? [])]);
+        return filed.length === 1 ? filed[0] : filed.flat();
       }
     }
     return undefined;
+  }
+
+  /** Loops, because flatMap takes several times as long over a whole fleet. */
+  #gather(kind: SubjectKind): readonly Subject[] {
+    const subjects: Subject[] = [];
+    for (const name of [...this.#shelves.keys()].sort()) {
+      for (const subject of this.ofKindIn(kind, name)) subjects.push(subject);
+    }
+    return subjects;
   }
 }
 

@@ -10,6 +10,8 @@ import type { ClusterContext, ProbeResult } from '../platform.ts';
 const REPEAT_MS = 1000;
 /** Heartbeats are committed in batches, so each must outlive the next by this much. */
 const COMMIT_SLACK_MS = 2000;
+/** Regular probes start on this many ticks of an interval: waking costs more than a probe does. */
+const TICKS_PER_INTERVAL = 10;
 
 /** How long one probe vouches for a cluster: three intervals, or until a slow next one has ended. */
 export function evidenceLifeMs({ intervalMs, timeoutMs }: ProbeSettings): number {
@@ -99,7 +101,8 @@ export class ProbeLoop {
     }
     if (number !== this.#started) return;
     const { intervalMs } = settings.probe;
-    this.#schedule(this.#damped?.doubt ? Math.min(REPEAT_MS, intervalMs) : intervalMs);
+    if (this.#damped?.doubt) this.#schedule(Math.min(REPEAT_MS, intervalMs));
+    else this.#schedule(nearestTickMs(startMs + intervalMs, intervalMs) - startMs);
   }
 
   #take(result: ProbeResult, damping: boolean, atMs: number): void {
@@ -112,4 +115,9 @@ export class ProbeLoop {
     }
     this.#onResult(result, this.#damped);
   }
+}
+
+function nearestTickMs(atMs: number, intervalMs: number): number {
+  const tickMs = intervalMs / TICKS_PER_INTERVAL;
+  return Math.round(atMs / tickMs) * tickMs;
 }

@@ -21,6 +21,7 @@ const WAITING_RETRY_MS = 250;
 /** Scopes take about this share of the process's time at most, however much is changing. */
 const BUSY_SHARE = 0.2;
 const SLICE_MS = 10;
+const EXPIRIES_EVERY_MS = 500;
 
 interface Scope {
   name: string;
@@ -78,6 +79,9 @@ class ScopeKeeper implements RunningUnit {
   readonly #due = new Set<string>();
   #nap = new AbortController();
   #fleetSettled = false;
+  /** Time spent on scopes since the last pause. */
+  #busyMs = 0;
+  #expiriesDueMs = -Infinity;
 
   constructor(ledger: ClusterLedger, directory: ClusterDirectory, services: Services) {
     const { index, settings, clock } = services;
@@ -115,29 +119,33 @@ class ScopeKeeper implements RunningUnit {
 
   #markAll(): void {
     this.#mark(this.#finder.named);
-    for (const { labels } of this.#services.index.ofKind('WORKLOAD')) {
-      this.#mark(this.#finder.scopesOf(labels));
-    }
+    this.#markScopesOf(this.#services.index.ofKind('WORKLOAD'));
+  }
+
+  #markScopesOf(subjects: readonly (Subject | undefined)[]): void {
+    // Equal labels are mostly one object, so a fleet has few.
+    const distinct = new Set<Labels>();
+    for (const subject of subjects) if (subject?.kind === 'WORKLOAD') distinct.add(subject.labels);
+    for (const labels of distinct) this.#mark(this.#finder.scopesOf(labels));
   }
 
   #changed({ subjects, sightOf }: IndexChange): void {
     const clusters = new Set(sightOf);
+    const touched: (Subject | undefined)[] = [];
     for (const { before, after } of subjects) {
       if (after?.kind === 'CLUSTER' && !sameJson(before?.labels, after.labels))
         clusters.add(after.name);
-      if (before?.kind === 'WORKLOAD') this.#mark(this.#finder.scopesOf(before.labels));
-      if (after?.kind === 'WORKLOAD') this.#mark(this.#finder.scopesOf(after.labels));
+      touched.push(before, after);
     }
     for (const name of clusters) {
-      for (const { kind, labels } of this.#services.index.inCluster(name)) {
-        if (kind === 'WORKLOAD') this.#mark(this.#finder.scopesOf(labels));
-      }
+      for (const subject of this.#services.index.inCluster(name)) touched.push(subject);
     }
+    this.#markScopesOf(touched);
     if (this.#due.size > 0) this.#nap.abort();
   }
 
   async #run(): Promise<void> {
-    const { clock, settings } = this.#services;
+    const { settings } = this.#services;
     const { signal } = this.#stopped;
     let confirmed = false;
     while (!signal.aborted) {
@@ -147,7 +155,7 @@ class ScopeKeeper implements RunningUnit {
       confirmed = true;
       this.#beat();
       await sleep(waiting ? WAITING_RETRY_MS : settings.probe.intervalMs, this.#nap.signal);
-      this.#markExpired(clock.nowMs());
+      this.#markExpired();
     }
   }
 
@@ -156,26 +164,30 @@ class ScopeKeeper implements RunningUnit {
     const { clock } = this.#services;
     const names = [...this.#due];
     let waiting = false;
-    let sliceStartMs = clock.elapsedMs();
     for (const name of names) {
+      const startMs = clock.elapsedMs();
       this.#due.delete(name);
       if (!this.#judge(name)) {
         this.#due.add(name);
         waiting = true;
       }
-      const spentMs = clock.elapsedMs() - sliceStartMs;
-      if (spentMs < SLICE_MS) continue;
+      this.#busyMs += clock.elapsedMs() - startMs;
+      if (this.#busyMs < SLICE_MS) continue;
       this.#beat();
-      await sleep(spentMs / BUSY_SHARE - spentMs, this.#stopped.signal);
+      await sleep(this.#busyMs / BUSY_SHARE - this.#busyMs, this.#stopped.signal);
+      this.#busyMs = 0;
       if (this.#stopped.signal.aborted) break;
-      sliceStartMs = clock.elapsedMs();
     }
     return waiting;
   }
 
   /** A heartbeat whose owner has died expires without a commit, so nothing announces it. */
-  #markExpired(nowMs: number): void {
-    const { index } = this.#services;
+  #markExpired(): void {
+    const { index, clock } = this.#services;
+    // It looks at every cluster, which is too much to do after every commit.
+    if (clock.elapsedMs() < this.#expiriesDueMs) return;
+    this.#expiriesDueMs = clock.elapsedMs() + EXPIRIES_EVERY_MS;
+    const nowMs = clock.nowMs();
     const lapsed = index
       .ofKind('CLUSTER')
       .map(({ name }) => name)
