@@ -2,6 +2,7 @@
 
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
 import { pipeline } from 'node:stream';
+import { gzipSync } from 'node:zlib';
 import { messageOf } from '../../model/errors.ts';
 import { hexOf } from '../hash.ts';
 import type { ApiServer, RequestCounts } from './api-server.ts';
@@ -23,6 +24,9 @@ interface Route {
 }
 
 const PIECE_LENGTH = 32 * 1024;
+/** kube-apiserver's own threshold and level. */
+const GZIP_FROM_LENGTH = 128 * 1024;
+const GZIP_LEVEL = 1;
 const CHECKS = ['ping', 'log', 'etcd', 'etcd-readiness', 'informer-sync', 'shutdown'];
 const GROUP_VERSION_PATH = /^\/(?:api\/(v1)|apis\/([^/]+\/[^/]+))(?:\/(.+))?$/;
 const RESOURCE_PATH = /^(?:namespaces\/([^/]+)\/(?!status$))?([^/]+)(?:\/([^/]+)(?:\/status)?)?$/;
@@ -123,9 +127,16 @@ function sendJson(response: Http2ServerResponse, body: object, status = 200): vo
 
 /** In pieces, because a TLS connection keeps a buffer as large as its largest write. */
 function sendList(response: Http2ServerResponse, list: List): void {
-  response.writeHead(200, { 'content-type': 'application/json' });
-  // It fails only when the client has gone.
-  pipeline(piecesOf(list), response, () => {});
+  const pieces = [...piecesOf(list)];
+  const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
+  response.setHeader('content-type', 'application/json');
+  if (length > GZIP_FROM_LENGTH && response.req.headers['accept-encoding']?.includes('gzip')) {
+    response.setHeader('content-encoding', 'gzip');
+    response.end(gzipSync(pieces.join(''), { level: GZIP_LEVEL }));
+  } else {
+    // It fails only when the client has gone.
+    pipeline(pieces, response, () => {});
+  }
 }
 
 function* piecesOf({ items, ...head }: List): Generator<string> {
