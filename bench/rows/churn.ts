@@ -23,8 +23,7 @@ function startFleet(bench: Bench) {
     const directory = temporaryDirectory('simulator');
     const options = { directory, clusters: CLUSTERS, scenario: false };
     const { kubeconfig } = await simulator.call('start', options);
-    const config = { scopes: [{ groupBy: 'backstage.io/kubernetes-id' }] };
-    const gateway = await bench.launcher.start({ kubeconfig, config });
+    const gateway = await bench.launcher.start({ kubeconfig });
     defer(() => gateway.stop());
     return { gateway, simulator, kubeconfig };
   });
@@ -55,7 +54,8 @@ export const churn: Row = async (bench) => {
   const rotateContexts = contextRotation(kubeconfig);
   const samples: { heap: number; resident: number; sockets: number }[] = [];
   async function sample(): Promise<void> {
-    const heap = (await metricOf(gateway.origin, /nodejs_heap_size_used_bytes/)) / 2 ** 20;
+    const heap =
+      (await metricOf(gateway.origin, 'fleetpulse_nodejs_heap_size_used_bytes')) / 2 ** 20;
     const resident = memoryOf(gateway.pid).residentMib;
     samples.push({ heap, resident, sockets: socketsOf(gateway.pid) });
   }
@@ -73,7 +73,7 @@ export const churn: Row = async (bench) => {
       every(10_000, rotateContexts),
     ]),
   );
-  const entries = await metricOf(gateway.origin, /^fleetpulse_log_head /);
+  const entries = await metricOf(gateway.origin, 'fleetpulse_log_head');
 
   // The first fifth is left out: bounded caches fill during it.
   const fifth = Math.floor(samples.length / 5);

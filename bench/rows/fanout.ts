@@ -37,7 +37,7 @@ export const fanout: Row = async (bench) => {
   const ours = await withWorker('subscribers', async (clients) => {
     await clients.call('connect', gateway.url.replace('http', 'ws'), SUBSCRIBERS, SUBSCRIPTION);
     await waitFor('every subscription', async () => {
-      return (await metricOf(gateway.origin, /^fleetpulse_subscribers /)) === SUBSCRIBERS;
+      return (await metricOf(gateway.origin, 'fleetpulse_subscribers')) === SUBSCRIBERS;
     });
     const toggle = (n: number) => simulator.call('setFailing', names[0], 'checkout', n % 2 === 0);
     return bench.launcher.profile(gateway, 'fanout', () => measure(gateway.pid, clients, toggle));

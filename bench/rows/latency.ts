@@ -21,7 +21,7 @@ const SUBSCRIPTION = `subscription {
 }`;
 
 /** Emits `watch true` when a Deployment turns available, and `watch false` when it stops. */
-async function watchBare(plane: Plane, arrivals: EventEmitter): Promise<() => void> {
+async function watchBare(plane: Plane, arrivals: EventEmitter): Promise<() => unknown> {
   const path = '/apis/apps/v1/deployments';
   const { resourceVersion } = (await plane.call('GET', path)).metadata;
   const request = get(`${plane.url}${path}?watch=true&resourceVersion=${resourceVersion}`, {

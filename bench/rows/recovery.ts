@@ -3,7 +3,7 @@
 import type { Gateway } from '../../test/support/gateway.ts';
 import type { Row } from '../support/bench.ts';
 import { patiently, untilSynced } from '../support/fleets.ts';
-import { longestStallMs, metricOf } from '../support/load.ts';
+import { longestStallMs, samplesOf } from '../support/load.ts';
 import { rounded, type Result } from '../support/report.ts';
 import { memoryOf } from '../support/usage.ts';
 
@@ -14,8 +14,9 @@ const COUNTS = `{
 }`;
 
 async function failedProbes({ origin }: Gateway): Promise<number> {
-  const all = await metricOf(origin, /probe_duration_seconds_count/);
-  return all - (await metricOf(origin, /probe_duration_seconds_count.*"HEALTHY"/));
+  const counts = await samplesOf(origin, 'fleetpulse_probe_duration_seconds_count');
+  const failed = counts.filter(({ labels }) => !labels.includes('"HEALTHY"'));
+  return failed.reduce((sum, { value }) => sum + value, 0);
 }
 
 function smoothness(work: string, stallMs: number, failures: number): Result {

@@ -100,10 +100,14 @@ export function percentile(values: readonly number[], percent: number): number {
   return values.toSorted((a, b) => a - b)[rank - 1] ?? Number.NaN;
 }
 
-/** The sum of the samples in the gateway's /metrics whose line matches. */
-export async function metricOf(origin: string, series: RegExp): Promise<number> {
-  const lines = (await (await fetch(`${origin}/metrics`)).text()).split('\n');
-  const samples = lines.filter((line) => !line.startsWith('#') && series.test(line));
-  if (samples.length === 0) throw new Error(`No metric matches ${series}`);
-  return samples.reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
+/** One metric of the gateway's /metrics. Throws if it has no sample. */
+export async function samplesOf(origin: string, name: string) {
+  const text = await (await fetch(`${origin}/metrics`)).text();
+  const lines = [...text.matchAll(new RegExp(`^${name}(\\{.*\\})? (\\S+)$`, 'gm'))];
+  if (lines.length === 0) throw new Error(`There is no metric ${name}`);
+  return lines.map(([, labels = '', value]) => ({ labels, value: Number(value) }));
+}
+
+export async function metricOf(origin: string, name: string): Promise<number> {
+  return (await samplesOf(origin, name))[0].value;
 }
