@@ -1,0 +1,121 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { parse } from 'yaml';
+import { describeWith } from '../support/describe-with.ts';
+import { runCommand, writeConfig } from '../support/gateway.ts';
+import { writeKubeconfig } from '../support/lab.ts';
+import { ROOT } from '../support/paths.ts';
+import { CHART, helm, render } from './helm.ts';
+
+const platforms = { karmada: true, ocm: true, clusterGateway: true, gardener: true, oam: true };
+const postgresql = { urlSecret: { name: 'database' } };
+const ofKind = (objects, kind) => objects.find((object) => object.kind === kind);
+const configOf = (objects) => parse(ofKind(objects, 'ConfigMap').data['fleetpulse.yaml']);
+
+/** What the gateway's account may change, leaving out reviews, which store nothing. */
+async function writable(values) {
+  return (await render(values))
+    .flatMap(({ rules = [] }) => rules)
+    .filter(({ verbs }) => verbs.some((verb) => !/^(get|list|watch|read|recheck)$/.test(verb)))
+    .flatMap(({ resources }) => resources)
+    .filter((resource) => !resource.endsWith('reviews'));
+}
+
+describeWith('helm')('the chart', () => {
+  it("passes helm's lint, and has the package's version", async () => {
+    expect(await helm(['lint', '--strict', CHART])).toContain('0 chart(s) failed');
+    expect(parse(readFileSync(join(CHART, 'Chart.yaml'), 'utf8')).appVersion).toBe(
+      JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).version,
+    );
+  });
+
+  it.each([
+    [{ image: {} }, 'Set image.repository'],
+    [{ replicas: 2 }, 'More than one replica needs PostgreSQL'],
+    [{ replicaCount: 2 }, 'replicaCount'],
+    [{ writeStatus: { oam: 'always' } }, 'writeStatus'],
+    [{ home: { enabled: false } }, 'nothing to watch'],
+    [{ auth: { kubernetes: { enabled: false } } }, 'Nobody could sign in'],
+    [{ auth: { enabled: false }, config: { auth: { cacheTtl: '1s' } } }, 'auth.enabled is false'],
+    [{ config: { writeStatus: 'native' } }, 'Use the value writeStatus'],
+  ])('refuses %j', async (values, words) => {
+    await expect(render(values)).rejects.toThrow(words);
+  });
+
+  it('recreates one replica on a volume, and rolls several on PostgreSQL', async () => {
+    const [one, several] = [await render(), await render({ replicas: 3, postgresql })];
+    expect(ofKind(one, 'Deployment').spec).toMatchObject({ strategy: { type: 'Recreate' } });
+    expect(ofKind(one, 'PersistentVolumeClaim')).toBeDefined();
+    expect(ofKind(several, 'Deployment').spec).toMatchObject({
+      replicas: 3,
+      strategy: { type: 'RollingUpdate' },
+    });
+    expect(ofKind(several, 'PersistentVolumeClaim')).toBeUndefined();
+  });
+
+  it.each([
+    [{}, []],
+    [{ karmada: false }, []],
+    [{ karmada: 'own' }, ['clusters/status']],
+    [{ ocm: 'own' }, ['managedclusteraddons/status']],
+    [{ clusterGateway: 'own' }, ['managedclusteraddons/status']],
+    [{ clusterGateway: 'native' }, ['managedclusteraddons/status', 'clustergateways/health']],
+    [{ gardener: 'native' }, ['managedresources/status', 'events']],
+    [{ oam: 'own' }, ['healthscopes/status', 'events']],
+  ])('with writeStatus %j, allows writing %j', async (writeStatus, resources) => {
+    expect(await writable({ home: { platforms }, writeStatus })).toEqual(resources);
+  });
+
+  it('allows no write at home for a system that is only elsewhere', async () => {
+    expect(await writable({ writeStatus: { karmada: 'native', oam: 'own' } })).toEqual([]);
+  });
+
+  it("reads no more at home than a member's account does", async () => {
+    const flat = (rules) => rules.map((rule) => JSON.stringify(rule)).sort();
+    const member = readFileSync(join(ROOT, 'deploy/member-account.yaml'), 'utf8')
+      .split('\n---\n')
+      .map((text) => parse(text));
+    const home = await render({ auth: { enabled: false } });
+    expect(flat(ofKind(home, 'ClusterRole').rules)).toEqual(
+      flat(ofKind(member, 'ClusterRole').rules),
+    );
+  });
+
+  it('replaces the pods when the configuration changes, and only then', async () => {
+    const checksum = async (values) =>
+      ofKind(await render(values), 'Deployment').spec.template.metadata.annotations;
+    const serviceMonitor = { enabled: true };
+    const first = await checksum({ serviceMonitor });
+    expect(await checksum({ serviceMonitor })).toEqual(first);
+    expect(await checksum({ serviceMonitor, config: { retention: '7d' } })).not.toEqual(first);
+  });
+
+  it('keeps the home cluster through a filter on contexts', async () => {
+    const { contexts } = configOf(await render({ config: { contexts: 'prod-*' } }));
+    expect(contexts).toEqual(['prod-*', 'home']);
+  });
+
+  it("renders the manual's values, with OIDC beside its own sign-in", async () => {
+    const page = readFileSync(join(ROOT, 'docs/deploying.md'), 'utf8');
+    const { auth } = configOf(await render(parse(/# values.yaml\n(.*?)```/s.exec(page)[1])));
+    expect(auth).toMatchObject({
+      oidc: [{ audience: 'fleetpulse' }],
+      groups: [{ group: 'platform' }],
+      tokenReview: { cluster: 'home' },
+      subjectAccessReview: { cluster: 'home' },
+      tokens: [{ name: 'service-monitor' }],
+    });
+  });
+
+  it.each([
+    { auth: { enabled: false } },
+    { home: { enabled: false }, members: { kubeconfigSecret: { name: 'members' } } },
+    { config: { limits: {}, auth: { subjectAccessReview: { namespaces: ['shop'] } } } },
+  ])('writes a configuration that the gateway accepts for %j', async (values) => {
+    const config = writeConfig(configOf(await render(values)));
+    const args = ['serve', '--config', config, '--kubeconfig', writeKubeconfig([])];
+    // With no context it stops at the first check after those of its settings.
+    expect((await runCommand(args)).stderr).toContain('There are no clusters to watch');
+  });
+});
