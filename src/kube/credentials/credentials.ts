@@ -1,4 +1,5 @@
 import type { OutgoingHttpHeaders } from 'node:http';
+import type { RequestOptions } from 'node:https';
 import { hashOf, type Endpoint, type Impersonation } from '../endpoint.ts';
 import type { TlsSettings } from '../transport/tls.ts';
 import { execRules } from './exec-plugin.ts';
@@ -63,7 +64,7 @@ export class Credentials {
 
   async #load(): Promise<Identity> {
     const grant = (await this.#source?.load()) ?? this.#fixed;
-    this.#identity = identityOf(this.#endpoint, grant);
+    this.#identity = await identityOf(this.#endpoint, grant);
     return this.#identity;
   }
 }
@@ -77,27 +78,55 @@ function rulesFor(endpoint: Endpoint, timeoutMs: number): SourceRules | undefine
   return exec && !cert ? execRules(exec, timeoutMs) : undefined;
 }
 
-/** Not through client-node's KubeConfig, whose import keeps every generated API class in memory. */
-function identityOf(endpoint: Endpoint, grant: Grant): Identity {
-  const { basic } = endpoint;
+async function identityOf(endpoint: Endpoint, grant: Grant): Promise<Identity> {
+  // It brings every generated API class with it, which commands that reach no cluster never need.
+  const { KubeConfig } = await import('@kubernetes/client-node/dist/config.js');
   const token = grant.token?.trim();
   if (token && /[^\x20-\x7e]/.test(token)) {
     throw unavailable('The token holds characters that an HTTP header cannot carry');
   }
+  // One for each cluster: a KubeConfig that is switched between contexts mixes up their tokens.
+  const config = new KubeConfig();
+  config.loadFromClusterAndUser(
+    {
+      name: 'cluster',
+      server: endpoint.server,
+      caData: base64Of(endpoint.ca),
+      tlsServerName: endpoint.serverName,
+      // client-node refuses plain HTTP without it.
+      skipTLSVerify: endpoint.insecure === true || endpoint.server.startsWith('http:'),
+    },
+    {
+      name: 'user',
+      token,
+      certData: base64Of(grant.cert ?? endpoint.cert),
+      keyData: base64Of(grant.key ?? endpoint.key),
+      ...endpoint.basic,
+    },
+  );
+  const options: RequestOptions = {};
+  await config.applyToHTTPSOptions(options);
   const headers = impersonationHeaders(endpoint.impersonate);
-  if (token) headers.authorization = `Bearer ${token}`;
-  else if (basic) {
-    const login = Buffer.from(`${basic.username}:${basic.password}`);
-    headers.authorization = `Basic ${login.toString('base64')}`;
+  if (options.auth) headers.authorization = `Basic ${base64Of(options.auth)}`;
+  for (const [name, value] of Object.entries(options.headers ?? {})) {
+    headers[name.toLowerCase()] = String(value);
   }
   const tls = {
-    ca: endpoint.ca || undefined,
-    cert: (grant.cert ?? endpoint.cert) || undefined,
-    key: (grant.key ?? endpoint.key) || undefined,
-    serverName: endpoint.serverName || undefined,
+    ca: pemOf(options.ca),
+    cert: pemOf(options.cert),
+    key: pemOf(options.key),
+    serverName: options.servername,
     verify: endpoint.insecure !== true,
   };
   return { headers, tls, grant };
+}
+
+function base64Of(text: string | undefined): string | undefined {
+  return text ? Buffer.from(text).toString('base64') : undefined;
+}
+
+function pemOf(value: unknown): string | undefined {
+  return Buffer.isBuffer(value) ? value.toString() : undefined;
 }
 
 function impersonationHeaders(as: Impersonation | undefined): OutgoingHttpHeaders {
