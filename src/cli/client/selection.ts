@@ -48,7 +48,7 @@ const SPELLINGS: readonly (readonly [KindChoice, ...string[]])[] = [
 export const KIND_WORDS = 'cluster, addon, managedresource, scope, workload';
 const ID = /^(?:cluster|addon|managedresource|healthscope|scope|workload):(?:.*\/)?(.*)$/s;
 
-export function kindOfWord(word: string): KindChoice | undefined {
+function kindOfWord(word: string): KindChoice | undefined {
   const plain = word.toLowerCase().replaceAll(/[-_\s]/g, '');
   return SPELLINGS.find(([, ...names]) =>
     names.some((name) => plain === name || plain === `${name}s`),
@@ -103,6 +103,29 @@ export function selects({ targets, kinds }: Selection, subject: Named): boolean 
     kind === subject.kind && (objectKind === undefined || objectKind === objectKindOf(subject));
   const named = spellingsOf(subject).some((spelling) => targets.includes(spelling));
   return (named || targets.length === 0) && (kinds?.some(isOfKind) ?? true);
+}
+
+/** The gaps that name a kind of subject. */
+const KINDS_BY_GAP = new Map<string, SubjectKind>([
+  ['addons', 'ADDON'],
+  ['managedresources', 'MANAGED_RESOURCE'],
+  ['healthscopes', 'HEALTH_SCOPE'],
+]);
+
+/** Whether a match could go unnoticed in a cluster that has this gap. */
+export function couldHideMatch(
+  { what, reason }: { what: string; reason: string },
+  { kinds }: Selection,
+): boolean {
+  if (what === 'cluster') return true;
+  if (what.startsWith('workloads/')) {
+    const restsOnIt = ({ kind, objectKind }: KindChoice) =>
+      kind !== 'CLUSTER' && (!objectKind || what.split(/[/.]/)[1] === objectKind);
+    return kinds?.some(restsOnIt) ?? true;
+  }
+  // For other reasons the gap may be that of one known subject, which then shows as stale itself.
+  if (reason !== 'Forbidden') return false;
+  return kinds?.some(({ kind }) => kind === KINDS_BY_GAP.get(what)) ?? false;
 }
 
 /** A sentence for each thing that was asked for and not found: one match must not hide a typo. */

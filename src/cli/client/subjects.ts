@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { SUBJECT_KINDS, type SubjectKind } from '../../model/subject.ts';
 import { HEALTH_STATUSES } from '../../model/verdict.ts';
 import type { Address } from './address.ts';
-import { listArgumentsOf, selects, type Selection } from './selection.ts';
+import { couldHideMatch, listArgumentsOf, selects, type Selection } from './selection.ts';
 import { ANSWER_WITHIN_MS, ask, type Operation } from './transport.ts';
 
 /** The most that the API gives in a page, or takes in a recheck. */
@@ -176,16 +176,8 @@ export async function readCoverage(
   const { clusterNames, clusterSelector } = listArgumentsOf(selection).filter;
   const filter = { clusterNames, clusterSelector };
   const clusters = await readPages(address, SIGHTS, { filter }, signal);
-  const hides = (what: string) =>
-    what === 'cluster' ||
-    (what.startsWith('workloads/') &&
-      (selection.kinds?.some(
-        ({ kind, objectKind }) =>
-          kind !== 'CLUSTER' && (!objectKind || what.split(/[/.]/)[1] === objectKind),
-      ) ??
-        true));
   const unobserved = clusters.flatMap(({ name, health, gaps }) => {
-    const loss = health.stale ? health : gaps.find(({ what }) => hides(what));
+    const loss = health.stale ? health : gaps.find((gap) => couldHideMatch(gap, selection));
     return loss ? { name, reason: loss.reason } : [];
   });
   return { clusters: clusters.length, unobserved };
