@@ -1,3 +1,4 @@
+import { groupOf } from '../model/ids.ts';
 import { asNumber, asObject, asObjects, asString, asTimeMs } from '../model/json.ts';
 import type { JsonObject } from '../model/json.ts';
 import type { LiveContext } from '../model/judge.ts';
@@ -40,7 +41,7 @@ export function parseResource(value: unknown, live?: LiveContext): Resource {
   return {
     object,
     apiVersion,
-    group: apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/'))),
+    group: groupOf(apiVersion),
     kind: textOf(object.kind),
     metadata,
     spec: asObject(object.spec),

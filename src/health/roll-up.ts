@@ -8,7 +8,7 @@ export interface Part {
 }
 
 /** `Deployment shop/cart`. */
-export function describeObject({ kind, namespace, name }: ObjectRef): string {
+function describeObject({ kind, namespace, name }: ObjectRef): string {
   return `${kind} ${namespace === undefined ? '' : `${namespace}/`}${name}`;
 }
 

@@ -30,7 +30,7 @@ function failed(message: string): Verdict {
   return verdictOf('UNHEALTHY', { reason: 'FailedProbingHealthz', message: words });
 }
 
-export function verdictOfHealthz(answer: KubeResponse): Verdict {
+function verdictOfHealthz(answer: KubeResponse): Verdict {
   const { status, body } = answer;
   if (status >= 200 && status < 300) return body === 'ok' ? OK : failed(body || 'Unknown');
   if (status === 403) return FORBIDDEN;

@@ -107,7 +107,7 @@ export const LAST_VERDICTS = `query RegionLastVerdicts($ids: [ID!]!, $before: St
 }`;
 
 export const IDS_PER_RECHECK = 1000;
-export const RECHECK_WAIT_SECONDS = 20;
+const RECHECK_WAIT_SECONDS = 20;
 export const RECHECK = `mutation RegionRecheck($ids: [ID!]!) {
   recheckHealth(input: { ids: $ids, waitSeconds: ${RECHECK_WAIT_SECONDS} }) {
     results { completed }

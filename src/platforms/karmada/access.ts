@@ -21,7 +21,7 @@ export interface Push {
   endpoint: Endpoint;
 }
 
-export type Access = Push | { mode: 'Pull' } | { mode: 'invalid'; push: boolean; problem: Problem };
+export type Access = Push | { mode: 'Pull' } | { mode: 'invalid'; problem: Problem };
 
 export interface Credentials {
   token: string;
@@ -33,7 +33,6 @@ export function accessOf(spec: JsonObject): Access {
   if (spec.syncMode === 'Pull') return { mode: 'Pull' };
   const invalid = (message: string): Access => ({
     mode: 'invalid',
-    push: spec.syncMode === 'Push',
     problem: { reason: 'InvalidMember', message },
   });
   if (spec.syncMode !== 'Push') return invalid('spec.syncMode is neither Push nor Pull');

@@ -3,7 +3,7 @@
 import type { Problem } from '../../model/verdict.ts';
 
 /** Karmada's default for both of its thresholds. */
-export const THRESHOLD_MS = 30_000;
+const THRESHOLD_MS = 30_000;
 const SIZEABLE_FLEET = 5;
 const FEWEST_FAILING_TOGETHER = 3;
 

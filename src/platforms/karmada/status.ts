@@ -8,7 +8,7 @@ import { conditionsOf, findCondition } from '../hubs/reports.ts';
 import { withConditions, withStatus, type WantedCondition } from '../write-back/conditions.ts';
 import { apisOf } from './report.ts';
 
-export const FINALIZER = 'karmada.io/cluster-controller';
+const FINALIZER = 'karmada.io/cluster-controller';
 const NANOS = 10n ** 9n;
 const BINARY_RESOURCE = /^(memory|storage|ephemeral-storage|hugepages-.*)$/;
 const BINARY_SUFFIXES = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'];

@@ -17,7 +17,7 @@ export interface Pod {
 
 const ENDED_REASONS = /^OutOf|Evicted|NodeAffinity|NodeLost|Preempting/;
 
-export function isAlive(pod: JsonObject): boolean {
+function isAlive(pod: JsonObject): boolean {
   const { phase, reason, conditions } = asObject(pod.status);
   if (phase === 'Succeeded' || phase === 'Failed') return false;
   if (ENDED_REASONS.test(asString(reason) ?? '')) return false;

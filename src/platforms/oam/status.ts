@@ -6,7 +6,7 @@ import type { Entry } from './assessment.ts';
 import type { OamStatus } from './checkers.ts';
 import { APP_LABEL, type HealthScope } from './health-scope.ts';
 
-export const SCOPE_CONDITION = 'ScopeHealthy';
+const SCOPE_CONDITION = 'ScopeHealthy';
 
 function summaryOf(entries: readonly Entry[]) {
   const count = (status: OamStatus) => entries.filter((one) => one.status === status).length;

@@ -6,7 +6,7 @@ import { isFailing, isFine, type Problem, type Verdict } from '../../model/verdi
 export const OWN_CONDITION = 'FleetpulseHealthy';
 
 /** The limits of metav1.Condition. Gardener's shape has none, but an object's size does. */
-export const MAX_CONDITION_MESSAGE_LENGTH = 32_768;
+const MAX_CONDITION_MESSAGE_LENGTH = 32_768;
 const MAX_REASON_LENGTH = 1024;
 
 export interface WantedCondition extends Problem {

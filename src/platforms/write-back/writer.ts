@@ -13,7 +13,7 @@ import { recordEvent, type StatusEvent } from './events.ts';
 
 const CONCURRENT_WRITES = 4;
 /** Our entries are contested once they have been overwritten this often… */
-export const CONTESTED_AFTER = 3;
+const CONTESTED_AFTER = 3;
 /** …without once standing for this long. */
 export const SETTLED_AFTER_MS = 5 * 60_000;
 
