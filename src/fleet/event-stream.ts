@@ -7,7 +7,7 @@ import type { LogTail } from './log-tail.ts';
 
 const REPLAY_SIZE = 256;
 /** A subscriber whose filter lets nothing through still learns how far the log has come. */
-export const BOOKMARK_EVERY_MS = 30_000;
+const BOOKMARK_EVERY_MS = 30_000;
 const DONE = { done: true, value: undefined } as const;
 
 export interface EventSource {
@@ -62,7 +62,9 @@ class EventStream implements AsyncIterableIterator<FleetEvent> {
   async next(): Promise<IteratorResult<FleetEvent, undefined>> {
     const { store, tail } = this.#source;
     while (!this.#ended) {
-      if (this.#seq >= tail.headSeq) {
+      if (this.#seq > tail.headSeq)
+        throw cursorExpired('the log has gone back to an earlier state');
+      if (this.#seq === tail.headSeq) {
         if (this.#bookmarkInMs() <= 0) return this.#send({ cursor: cursorOf(store, this.#seq) });
         await this.#idle();
         continue;
@@ -71,7 +73,9 @@ class EventStream implements AsyncIterableIterator<FleetEvent> {
       if (!entry) {
         // SQLite answers without yielding, and a long replay must not hold up the probes.
         await new Promise(setImmediate);
-        this.#replay = (await readAfter(store, this.#seq, REPLAY_SIZE)).toReversed();
+        const entries = await readAfter(store, this.#seq, REPLAY_SIZE);
+        // The store can be ahead of this replica, and an event must not come before its state.
+        this.#replay = entries.filter(({ seq }) => seq <= tail.headSeq).toReversed();
         continue;
       }
       this.#seq = entry.seq;

@@ -7,7 +7,7 @@ import { checkPageSize } from './paging.ts';
 const DEFAULT_PAGE_SIZE = 100;
 const READ_SIZE = 1000;
 /** One page looks at no more entries than this. It then ends early, with a cursor to go on from. */
-export const MAX_ENTRIES_SEARCHED = 50_000;
+const MAX_ENTRIES_SEARCHED = 50_000;
 
 export function cursorOf(store: Store, seq: number): string {
   return `${store.logId}.${seq}`;

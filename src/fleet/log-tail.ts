@@ -18,6 +18,10 @@ export class LogTail {
     for (const wake of waiters) wake();
   }
 
+  clear(): void {
+    this.#ring.clear();
+  }
+
   at(seq: number): LogEntry | undefined {
     const entry = this.#ring.get(seq % TAIL_LENGTH);
     return entry?.seq === seq ? entry : undefined;

@@ -61,12 +61,15 @@ export class FleetState implements FleetIndex {
     this.#stampHoldsUntilMs = 0;
     this.log.append(changes.log, changes.headSeq);
     const sightOf = changes.sights.map(({ clusterName }) => clusterName);
-    if (subjects.length + sightOf.length > 0) this.#changed.emit({ subjects, sightOf });
+    const { reset } = changes;
+    if (reset || subjects.length + sightOf.length > 0)
+      this.#changed.emit({ subjects, sightOf, reset });
   }
 
   #forgetAllBut({ subjects }: Changes): string[] {
     this.#sight.sights.clear();
     this.#sight.heartbeats.clear();
+    this.log.clear();
     const ids = this.subjects.ids();
     const kept = new Set(ids.length > 0 ? subjects.map(({ id }) => id) : []);
     return ids.filter((id) => !kept.has(id));

@@ -6,7 +6,7 @@ import type { Health, HealthStatus } from '../model/verdict.ts';
 import type { LogQuery, Store } from '../store/store.ts';
 import type { Timeline, TimelineSegment } from './fleet.ts';
 
-export const MAX_TIMELINE_ENTRIES = 1000;
+const MAX_TIMELINE_ENTRIES = 1000;
 const MAX_WINDOW_MS = 366 * 86_400_000;
 
 export interface TimelineRequest {

@@ -1,11 +1,11 @@
 import type { Grant } from '../model/grants.ts';
 import { workloadId } from '../model/ids.ts';
-import type { LogEntry } from '../model/log.ts';
+import { REMOVED, type LogEntry } from '../model/log.ts';
 import { familyOf, NODES_TOPIC, PROBE_TOPIC, REACH_TOPIC, UNCONFIRMED } from '../model/sight.ts';
 import { membersOf, objectOfWorkload, SUBJECT_KINDS } from '../model/subject.ts';
 import type { Gap, Subject, SubjectKind, SubjectOf } from '../model/subject.ts';
 import { compareText } from '../model/text.ts';
-import type { Health, HealthStatus } from '../model/verdict.ts';
+import { verdictOf, type Health, type HealthStatus } from '../model/verdict.ts';
 import type { Clock } from '../runtime/clock.ts';
 import type { Store } from '../store/store.ts';
 import { accessOf, type Access } from './access.ts';
@@ -86,6 +86,15 @@ export class CallerView implements FleetView {
   }
 
   health(subject: Subject): Health {
+    // A check can find its subject gone. The last verdict must not pass for that check's result.
+    if (!this.#state.get(subject.id)) {
+      const health = this.#state.healthWithin(
+        subject,
+        verdictOf('UNKNOWN', REMOVED),
+        this.#parts.clock.nowMs(),
+      );
+      return this.#redactLoss(subject, { ...health, lastKnownStatus: subject.verdict.status });
+    }
     const current = this.subject(subject.id) ?? subject;
     return this.#redactLoss(current, this.#state.healthOf(current));
   }

@@ -1,5 +1,7 @@
 import type { Labels, Places, SubjectKind } from './subject.ts';
-import type { Cause, HealthStatus } from './verdict.ts';
+import type { Cause, HealthStatus, Problem } from './verdict.ts';
+
+export const REMOVED: Problem = { reason: 'Removed', message: 'It is no longer in the fleet' };
 
 /** A change of status, reason or progressing. A reworded message is not a transition. */
 export interface Transition {

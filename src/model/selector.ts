@@ -11,7 +11,7 @@ export interface Requirement {
 /** A Kubernetes label selector. Every requirement must hold, so an empty one matches all. */
 export type Selector = readonly Requirement[];
 
-export const MAX_SELECTOR_LENGTH = 4096;
+const MAX_SELECTOR_LENGTH = 4096;
 
 const NAME = '[A-Za-z0-9](?:[-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?';
 const KEY = new RegExp(`^(?:[a-z0-9](?:[-a-z0-9.]{0,251}[a-z0-9])?/)?${NAME}$`);

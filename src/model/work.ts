@@ -28,6 +28,8 @@ export interface IndexChange {
   subjects: readonly { before: Subject | undefined; after: Subject | undefined }[];
   /** Clusters whose sight changed. */
   sightOf: readonly string[];
+  /** The state was loaded anew, and may be older than it was, as after a database's failover. */
+  reset?: boolean;
 }
 
 /** One line of sight into a cluster, and the subjects that rest on it. Calls never throw. */

@@ -2,7 +2,7 @@ import type { Clock } from '../runtime/clock.ts';
 import { sleep } from '../runtime/waiting.ts';
 
 /** Checks of one unit start at least this far apart, so that a burst of requests shares two. */
-export const RECHECK_SPACING_MS = 1000;
+const RECHECK_SPACING_MS = 1000;
 
 interface Round {
   ids: Set<string>;

@@ -55,6 +55,8 @@ export class Reconciler {
   #ownedUntilMs = -Infinity;
   #takeNothingUntilMs = -Infinity;
   #leaseProblem: Problem | undefined;
+  /** The ledgers remember writes that the store may have lost, and would never make them again. */
+  #ledgersAreVoid = false;
 
   constructor(options: ReconcilerOptions) {
     const { store, index, clock, logger, meter } = options;
@@ -96,6 +98,11 @@ export class Reconciler {
   async start(): Promise<void> {
     const unsubscribe = this.#options.source.onChange(() => this.#nap.abort());
     this.#closed.signal.addEventListener('abort', unsubscribe);
+    this.#options.index.onChange(({ reset }) => {
+      if (!reset) return;
+      this.#ledgersAreVoid = true;
+      this.#nap.abort();
+    });
     await this.#rebalance();
     this.#loops = Promise.all([this.#keepShare(), this.#keepSweeping(), this.#keepPruning()]);
   }
@@ -128,7 +135,11 @@ export class Reconciler {
       const replicaIds = await store.announce(leaseMs);
       const units = new Map(Array.from(source.units(), (unit) => [unit.name, unit]));
       const wanted = this.#wanted(replicaIds, [...units.keys()]);
-      await this.#release([...this.#owned.keys()].filter((name) => !wanted.has(name)));
+      const ending = [...this.#owned.keys()].filter(
+        (name) => this.#ledgersAreVoid || !wanted.has(name),
+      );
+      this.#ledgersAreVoid = false;
+      await this.#release(ending);
       const askedAtMs = clock.elapsedMs();
       const leases = await store.holdLeases([...wanted], leaseMs);
       // Whatever the last owner committed must be known before anything is compared with it.

@@ -1,7 +1,7 @@
 /** Turns what a check found into what is stored and logged. Pure. */
 
 import { workloadId } from '../model/ids.ts';
-import type { Transition } from '../model/log.ts';
+import { REMOVED, type Transition } from '../model/log.ts';
 import { FLAP_FAILURES, membersOf, placesBehind } from '../model/subject.ts';
 import type { Condition, Member, Observation, Subject } from '../model/subject.ts';
 import { truncate } from '../model/text.ts';
@@ -114,8 +114,8 @@ export function transitionOf(
     from: before?.verdict.status ?? null,
     to: after?.verdict.status ?? null,
     progressing: after?.verdict.progressing ?? false,
-    reason: after?.verdict.reason ?? 'Removed',
-    message: after?.verdict.message ?? 'It is no longer in the fleet',
+    reason: after?.verdict.reason ?? REMOVED.reason,
+    message: after?.verdict.message ?? REMOVED.message,
     causes: after?.verdict.causes.slice(0, MAX_TRANSITION_CAUSES) ?? NO_CAUSES,
     places: placesBehind(subject),
   };

@@ -15,9 +15,9 @@ import type { Problem } from '../model/verdict.ts';
 import type { Clock } from '../runtime/clock.ts';
 
 /** Topics that come back within this time of each other come back together, in one log entry. */
-export const REGAIN_HOLD_MS = 3000;
+const REGAIN_HOLD_MS = 3000;
 /** A topic that nobody has confirmed by now has failed, and nothing waits for it any longer. */
-export const CONFIRM_WITHIN_MS = 60_000;
+const CONFIRM_WITHIN_MS = 60_000;
 
 const TIMED_OUT: Problem = { reason: 'SyncTimedOut', message: 'It was not read within a minute' };
 

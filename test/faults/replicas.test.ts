@@ -25,7 +25,7 @@ async function oldestEvidenceMs(gateway) {
 }
 
 describeWith('kubernetes', 'postgresql')('replicas', () => {
-  let lab, postgres, link, options, a, b;
+  let lab, postgres, database, link, options, a, b;
 
   async function untilShared() {
     await waitFor('the work to be shared', async () => {
@@ -46,8 +46,8 @@ describeWith('kubernetes', 'postgresql')('replicas', () => {
       name: `c${n}`,
       url: link.url,
     }));
-    const { url } = await postgres.createDatabase();
-    options = { kubeconfig: writeKubeconfig(contexts), args: ['--database-url', url] };
+    database = await postgres.createDatabase();
+    options = { kubeconfig: writeKubeconfig(contexts), args: ['--database-url', database.url] };
     [a, b] = await Promise.all([startGateway(options), startGateway(options)]);
     await untilShared();
   });
@@ -76,6 +76,23 @@ describeWith('kubernetes', 'postgresql')('replicas', () => {
     b = await startGateway(options);
     await untilShared();
     expect((await b.query(HEALTH)).clusters.logCursor).toBe(logCursor);
+  });
+
+  it('check everything anew when the database goes back in time', async () => {
+    await link.refuse();
+    await a.query(RECHECK);
+    // As after a failover to a standby that had not received the last commits.
+    await database.query(`
+      UPDATE fleetpulse.head SET revision = 1;
+      UPDATE fleetpulse.subjects SET revision = 1, body = replace(body, '"UNHEALTHY"', '"HEALTHY"');
+      UPDATE fleetpulse.sights SET revision = 1;
+      UPDATE fleetpulse.heartbeats SET revision = 1`);
+    const green = () =>
+      database.query(`SELECT FROM fleetpulse.subjects WHERE body LIKE '%"HEALTHY"%'`);
+    await expect.poll(green).toEqual([]);
+    await link.pass();
+    await a.query(RECHECK);
+    await untilShared();
   });
 
   it('probe a dead one’s clusters again within 15 s', async () => {

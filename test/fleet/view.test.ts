@@ -5,6 +5,7 @@ import { clusterSeen, startFleet, verdict, workloadSeen } from '../support/fleet
 
 const ALL = { first: 1000 };
 const LOST = { reason: 'ClusterNotReachable', message: 'Cannot reach eu.internal' };
+const NO_CHANGES = { subjects: [], removedIds: [], sights: [], erasedClusters: [], log: [] };
 const MINUTE_MS = 60_000;
 let world, view, eu, us;
 const names = (page) => page.nodes.map(({ clusterName, name }) => `${clusterName}/${name}`);
@@ -94,6 +95,17 @@ it('lists a kind that is still being read as a gap, unless the whole cluster is 
   expect(gaps()).toEqual([['workloads/CronJob.batch', 'NotYetConfirmed']]);
   await loseEu();
   expect(gaps()).toEqual([['cluster', 'ClusterNotReachable']]);
+});
+
+it('does not pass off the last verdict of a removed subject as fresh', async () => {
+  const cart = view.subject(workloadSeen('eu/shop/cart').id);
+  eu.workloads.remove(cart.id);
+  await eu.committed();
+  expect(view.health(cart)).toMatchObject({
+    status: 'UNKNOWN',
+    reason: 'Removed',
+    lastKnownStatus: 'HEALTHY',
+  });
 });
 
 describe('grants', () => {
@@ -207,6 +219,23 @@ describe('a scope', () => {
     eu.reach.lose(LOST);
     await expect.poll(() => world.story(start)).toEqual(['eu stale', 'prod HEALTHY>UNKNOWN']);
     expect(seen).toEqual(['UNKNOWN', 'UNKNOWN']);
+  });
+
+  it('turns green again when a late heartbeat lands', async () => {
+    await keepScopes([{ name: 'prod', selector: 'app=cart', clusterSelector: 'env=prod' }]);
+    const stored = () => view.subject('scope:prod').verdict.status;
+    const heartbeat = world.state.heartbeatOf('eu');
+    const land = (expiresAtMs) =>
+      world.state.apply({
+        ...NO_CHANGES,
+        headSeq: world.state.log.headSeq,
+        heartbeats: [{ ...heartbeat, expiresAtMs }],
+      });
+    world.time.aheadMs += MINUTE_MS;
+    land(0);
+    await expect.poll(stored).toBe('UNKNOWN');
+    land(heartbeat.expiresAtMs);
+    await expect.poll(stored).toBe('HEALTHY');
   });
 
   it('of a label’s value goes with its last member', async () => {

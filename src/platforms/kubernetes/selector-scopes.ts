@@ -77,6 +77,8 @@ class ScopeKeeper implements RunningUnit {
   readonly #startedMs: number;
   readonly #scopes = new Map<string, Scope>();
   readonly #due = new Set<string>();
+  /** Clusters that a scope was judged without, because their heartbeat had expired. */
+  readonly #lapsed = new Set<string>();
   #nap = new AbortController();
   #fleetSettled = false;
   /** Time spent on scopes since the last pause. */
@@ -193,7 +195,12 @@ class ScopeKeeper implements RunningUnit {
       .map(({ name }) => name)
       .filter((name) => index.sightOf(name)?.topics[PROBE_TOPIC] === null)
       .filter((name) => (index.heartbeatOf(name)?.expiresAtMs ?? Infinity) <= nowMs);
-    if (lapsed.length > 0) this.#changed({ subjects: [], sightOf: lapsed });
+    // Nor does anything announce a heartbeat that was only committed late.
+    const back = [...this.#lapsed].filter(
+      (name) => index.lossOf(name, PROBE_TOPIC)?.reason !== EXPIRED.reason,
+    );
+    for (const name of back) this.#lapsed.delete(name);
+    this.#changed({ subjects: [], sightOf: [...lapsed, ...back] });
   }
 
   #beat(): void {
@@ -219,6 +226,7 @@ class ScopeKeeper implements RunningUnit {
     const parts = members
       .map((member, at): Part & { id: string } => {
         const loss = losses[at];
+        if (loss?.reason === EXPIRED.reason) this.#lapsed.add(member.clusterName);
         const message = `It is out of sight in ${member.clusterName}`;
         const verdict = loss
           ? verdictOf('UNKNOWN', { reason: loss.reason, message })
