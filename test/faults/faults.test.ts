@@ -19,7 +19,7 @@ import { temporaryDirectory } from '../support/paths.ts';
 import { startPostgres } from '../support/postgres.ts';
 import { freePort } from '../support/processes.ts';
 import { waitFor } from '../support/wait.ts';
-import { startSurlyProxy } from './surly-proxy.ts';
+import { startSurlyProxy } from '../support/surly-proxy.ts';
 import { ask, historyOf, startWitness } from './witness.ts';
 
 const SEED = Number(process.env.FLEETPULSE_FAULT_SEED ?? 1);

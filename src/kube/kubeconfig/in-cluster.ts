@@ -5,7 +5,7 @@ import type { Endpoint } from '../endpoint.ts';
 import { proxyFromEnvironment, type Environment } from './proxy-environment.ts';
 
 export const IN_CLUSTER_CONTEXT = 'in-cluster';
-export const SERVICE_ACCOUNT_DIR = '/var/run/secrets/kubernetes.io/serviceaccount';
+const SERVICE_ACCOUNT_DIR = '/var/run/secrets/kubernetes.io/serviceaccount';
 
 /** The cluster that this process runs in, or undefined outside a Pod with a service account. */
 export function inClusterEndpoint(

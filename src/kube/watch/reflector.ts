@@ -4,7 +4,7 @@ import { createBackoff } from '../../runtime/backoff.ts';
 import type { Logger } from '../../runtime/logger.ts';
 import { sleep, unlessAborted } from '../../runtime/waiting.ts';
 import { errorOfAbort, isTimeout, KubeError, problemOf, statusOf, timedOut } from '../errors.ts';
-import { createTurnQueue, jittered, startDeadline } from '../pacing.ts';
+import { jittered, startDeadline } from '../pacing.ts';
 import type { KubeClient, WatchState, WatchTarget } from '../types.ts';
 import { followEvents } from './events.ts';
 import { Mirror, versionOf } from './mirror.ts';
@@ -17,9 +17,6 @@ const SHORT_STREAM_MS = 1000;
 const MAX_SHORT_STREAMS = 3;
 const POLL_MS = 30_000;
 const MAX_SINGLE_READS = 16;
-
-/** Thousands of watches can break in one moment. */
-const reopeningTurn = createTurnQueue();
 
 export interface Observers {
   logger: Logger;
@@ -42,7 +39,6 @@ export class Reflector {
   #position: string | undefined;
   #stream: { controller: AbortController; metadataOnly: boolean } | undefined;
   #shortStreams = 0;
-  #broke = false;
   #filling = false;
   #backingOff: AbortController | undefined;
 
@@ -86,12 +82,28 @@ export class Reflector {
     const { signal } = this.#closing;
     while (!signal.aborted) {
       try {
-        this.#position ??= (await this.mirror.listAll({ signal })).version;
+        this.#position ??= await this.#list();
         if (signal.aborted) return;
         await (this.#target.resource.watchable ? this.#watch(this.#position) : this.#poll());
       } catch (error) {
         if (!signal.aborted) await this.#recover(error);
       }
+    }
+  }
+
+  /** With no stream open, the cache passes for live only briefly. Returns a way to cancel. */
+  #startGrace(): () => void {
+    return startDeadline(REOPEN_GRACE_MS, () => {
+      if (this.#state === LIVE) this.#publish(stateOf(timedOut()));
+    });
+  }
+
+  async #list(): Promise<string> {
+    const cancelGrace = this.#startGrace();
+    try {
+      return (await this.mirror.listAll({ signal: this.#closing.signal })).version;
+    } finally {
+      cancelGrace();
     }
   }
 
@@ -107,13 +119,10 @@ export class Reflector {
     const { metadataOnly } = this.mirror;
     const controller = new AbortController();
     this.#stream = { controller, metadataOnly };
-    const cancelGrace = startDeadline(REOPEN_GRACE_MS, () => {
-      if (this.#state === LIVE) this.#publish(stateOf(timedOut()));
-    });
+    const cancelGrace = this.#startGrace();
     let openedAtMs: number | undefined;
     let failure: unknown;
     try {
-      if (this.#broke) await reopeningTurn();
       await followEvents(this.#client, this.#target, {
         fromVersion,
         metadataOnly,
@@ -136,7 +145,6 @@ export class Reflector {
     }
     cancelGrace();
     this.#stream = undefined;
-    this.#broke = failure !== undefined;
     const { aborted, reason } = controller.signal;
     if (aborted && !isTimeout(reason)) return;
     this.#streamEnded(failure, openedAtMs, aborted);

@@ -6,6 +6,7 @@ import { startGateway } from '../../support/gateway.ts';
 import { startKubelet } from '../../support/kubelet.ts';
 import { startLab, writeKubeconfig } from '../../support/lab.ts';
 import { startLink } from '../../support/link.ts';
+import { startSurlyProxy } from '../../support/surly-proxy.ts';
 
 const EVENTS = `subscription ($after: String, $filter: HealthTransitionFilter) {
   healthTransitioned(after: $after, filter: $filter) {
@@ -157,6 +158,27 @@ describeWith('kubernetes', 'controllers')('workloads', () => {
     const askedAtMs = Date.now();
     for (const id of [idOf('fresh'), 'scope:app.kubernetes.io%2Fname=fresh']) {
       expect(Date.parse((await healthOf(id, 0)).observedAt)).toBeGreaterThanOrEqual(askedAtMs);
+    }
+  });
+
+  it('reports what a recheck reads while the watch is failing', async () => {
+    await running('busy');
+    const proxy = await startSurlyProxy(plane);
+    const other = await startGateway({
+      kubeconfig: writeKubeconfig([{ ...plane, name: 'eu', url: proxy.url }]),
+    });
+    const statusOf = async (age) =>
+      (await other.query(SUBJECT, { id: idOf('busy'), age })).healthSubject?.health.status;
+    try {
+      await expect.poll(statusOf).toBe('HEALTHY');
+      proxy.refuseWith(429, 'watches');
+      await expect.poll(proxy.refused).toBeGreaterThan(10);
+      await plane.apply(deployment('busy', { replicas: 0 }));
+      await until(idOf('busy'), { status: 'SUSPENDED' });
+      expect(await statusOf(0)).not.toBe('HEALTHY');
+    } finally {
+      await other.stop();
+      proxy.close();
     }
   });
 

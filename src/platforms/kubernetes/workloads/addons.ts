@@ -30,6 +30,7 @@ export class SelectorAddons {
   /** Workloads that some addon selects. The ledger has their present state. */
   readonly #memberIds = new Set<string>();
   #yielding = false;
+  #synced = false;
 
   constructor(
     cluster: ClusterContext,
@@ -64,7 +65,9 @@ export class SelectorAddons {
     const states = this.#kinds().map(({ state }) => state);
     const broken = states.find((state) => state.phase === 'interrupted');
     if (broken) return this.#topic.interrupt(broken.problem);
-    if (states.some(({ phase }) => phase === 'syncing')) return;
+    // A kind that turns up later must not keep the failures of known members from showing.
+    this.#synced ||= !states.some(({ phase }) => phase === 'syncing');
+    if (!this.#synced) return;
     const ids: string[] = [];
     this.#yielding = false;
     for (const [name, members] of this.#members()) {

@@ -8,7 +8,7 @@ import { withDeadline } from '../../../runtime/waiting.ts';
 import { EVENTS, PODS } from '../../core-resources.ts';
 import { findsPod, isNamedAfter, podQueryOf, type PodFinder } from './pod-finder.ts';
 
-export const MAX_PODS = 250;
+const MAX_PODS = 250;
 export const MAX_EVENTS = 1000;
 const READ_WITHIN_MS = 10_000;
 const CONCURRENT_READS = 4;

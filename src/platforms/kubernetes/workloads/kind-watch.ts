@@ -85,6 +85,8 @@ export class KindWatch {
       if (this.#followed.state.phase === 'refused') return;
       throw new Error(problemOf(error).message, { cause: error });
     }
+    // The read can succeed while the watch is still broken.
+    await Promise.all(this.#reportUnreported());
     await Promise.all(keys.flatMap((key) => this.#explainers.get(key)?.reread() ?? []));
     if (this.state.phase !== this.#followed.state.phase)
       await this.#showState(this.#followed.state);
@@ -106,11 +108,7 @@ export class KindWatch {
     const { items } = this.#followed;
     if (state.phase === 'live') {
       this.#forgetAllBut(items);
-      const reports = [...this.#unreported].flatMap((key) => {
-        const judged = items.get(key);
-        return (judged && this.#report(key, judged, true)) ?? [];
-      });
-      this.#unreported.clear();
+      const reports = this.#reportUnreported();
       if (reports.length > 0) await Promise.all(reports);
       if (sync !== this.#syncs) return;
       this.#topic.confirm(Array.from(items.values(), (judged) => workloadId(this.#refOf(judged))));
@@ -120,6 +118,15 @@ export class KindWatch {
     }
     this.state = state;
     this.#options.onState();
+  }
+
+  #reportUnreported(): Promise<void>[] {
+    const keys = [...this.#unreported];
+    this.#unreported.clear();
+    return keys.flatMap((key) => {
+      const judged = this.#followed.items.get(key);
+      return (judged && this.#report(key, judged, true)) ?? [];
+    });
   }
 
   #report(key: string, judged: Judged, patient: boolean): Promise<void> | undefined {
@@ -143,12 +150,15 @@ export class KindWatch {
     return explainer.offer(judged, patient);
   }
 
-  #rejudgeLater(key: string, { judgement, object }: Judged): void {
+  #rejudgeLater(key: string, judged: Judged): void {
+    const { judgement, object } = judged;
     clearTimeout(this.#rejudges.get(key));
     this.#rejudges.delete(key);
     if (judgement.rejudgeAtMs === undefined || !object) return;
     const waitMs = judgement.rejudgeAtMs - this.#options.cluster.clock.nowMs();
     const rejudge = () => {
+      // An object that we have lost sight of has not been seen to miss its deadline.
+      if (this.#followed.state.phase !== 'live') return this.#rejudgeLater(key, judged);
       const hasStatus = this.#followed.resource?.hasStatus ?? true;
       void this.#report(key, this.#judge(object, hasStatus), false);
     };

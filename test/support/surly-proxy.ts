@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, request as forward } from 'node:https';
-import { freePort } from '../support/processes.ts';
+import { freePort } from './processes.ts';
 
 /**
  * An HTTP/1.1 proxy for a real API server, which cannot itself be told to answer 429 or 410. While
@@ -9,13 +9,14 @@ import { freePort } from '../support/processes.ts';
 export async function startSurlyProxy(plane) {
   const watches = new Set<() => void>();
   let refusal: number | undefined;
+  let onlyWatches = false;
   let refused = 0;
   const server = createServer(await plane.authority.issueServer(), (request, response) => {
     const { url = '', method, headers } = request;
     const watching = /[?&]watch=/.test(url);
-    if (refusal === 429 ? !url.startsWith('/readyz') : refusal === 410 && watching) {
+    if (refusal && (onlyWatches ? watching : !url.startsWith('/readyz'))) {
       refused++;
-      response.writeHead(refusal ?? 500, {
+      response.writeHead(refusal, {
         'content-type': 'application/json',
         'retry-after': '1',
       });
@@ -39,7 +40,8 @@ export async function startSurlyProxy(plane) {
   return {
     url: `https://127.0.0.1:${port}`,
     refused: () => refused,
-    refuseWith(status?: number) {
+    refuseWith(status?: number, what = status === 410 ? 'watches' : 'reads') {
+      onlyWatches = what === 'watches';
       refusal = status;
       if (status) for (const end of watches) end();
     },
