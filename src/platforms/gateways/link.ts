@@ -23,7 +23,9 @@ export const MISCONFIGURED = 'RegionMisconfigured';
 
 /** The files are read for each connection, so they rotate without a restart. */
 export async function openLink(region: RegionSettings): Promise<Link> {
-  const token = (await readSetting('tokenFile', region.tokenFile))?.trim();
+  const token = (await readSetting('tokenFile', region.tokenFile))
+    ?.trim()
+    .replace(/^Bearer\s+/i, '');
   if (token === '') {
     throw new FleetpulseError(MISCONFIGURED, `Its tokenFile ${region.tokenFile} is empty`);
   }

@@ -213,6 +213,7 @@ export class OwnerWatch<O extends Owner, Facts> implements Host<Facts>, Checker 
   #showTopics(): void {
     const { ledger } = this.cluster;
     const bySite = new Map<Site<Facts> | undefined, Check<O, Facts>[]>();
+    this.#closeUnusedSites();
     const topics = new Set(this.#topicNames());
     for (const check of this.#checks.values()) {
       const checks = bySite.get(check.site) ?? [];
@@ -224,6 +225,16 @@ export class OwnerWatch<O extends Owner, Facts> implements Host<Facts>, Checker 
     for (const placed of this.#sites.values())
       this.#showSite(placed, bySite.get(placed.site) ?? []);
     ledger.retain(this.#kind.family, [...topics]);
+  }
+
+  /** Another cluster is kept open only for as long as some members run there. */
+  #closeUnusedSites(): void {
+    const used = new Set(Array.from(this.#checks.values(), ({ site }) => site));
+    for (const [clusterName, { site }] of this.#sites) {
+      if (clusterName === this.cluster.name || used.has(site)) continue;
+      site.close();
+      this.#sites.delete(clusterName);
+    }
   }
 
   #showSite(placed: Placed<Facts>, checks: readonly Check<O, Facts>[]): void {
