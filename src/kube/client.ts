@@ -163,7 +163,7 @@ class Client implements KubeClient {
       const stop = () => exchange.stop(errorOfAbort(undefined));
       this.#dependants.add(stop);
       try {
-        const response = await exchange.run(connection, outgoing, signal);
+        const response = await exchange.run(connection, outgoing, request);
         if (response.status !== 401 || !mayRenew) return response;
         if (!this.#server.credentials.reject(identity)) return response;
         mayRenew = false;

@@ -71,7 +71,6 @@ export async function listPages(
 
   async function readPage(request: KubeRequest): Promise<void> {
     const response = await requestPatiently(client, request);
-    if (!urgent) await ownTurn();
     const list = objectOfResponse(response);
     const metadata = asObject(list.metadata);
     version ||= asString(metadata.resourceVersion) ?? '';
@@ -81,7 +80,8 @@ export async function listPages(
 
   for (let page = 0; page < MAX_PAGES; page++) {
     const query = { limit: String(PAGE_SIZE), labelSelector, fieldSelector, continue: next };
-    const read = () => readPage({ path, query, accept, signal });
+    const read = () =>
+      readPage({ path, query, accept, signal, turn: urgent ? undefined : ownTurn });
     await (urgent ? read() : paced(client, read, background));
     if (next === undefined) return version;
   }

@@ -16,6 +16,8 @@ export interface KubeRequest {
   signal?: AbortSignal;
   /** The `etag` of an earlier answer. The server says 304 if it still holds. */
   ifNoneMatch?: string;
+  /** Awaited once the answer is in, so that a large one waits compressed until it can be parsed. */
+  turn?: () => Promise<void>;
 }
 
 export interface KubeResponse {

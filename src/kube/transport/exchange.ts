@@ -11,7 +11,7 @@ import {
   timedOut,
 } from '../errors.ts';
 import { startDeadline } from '../pacing.ts';
-import type { KubeResponse, StreamSink } from '../types.ts';
+import type { KubeRequest, KubeResponse, StreamSink } from '../types.ts';
 import type { Outgoing } from './channel.ts';
 import type { Abandon, Caller, Connection } from './connection.ts';
 
@@ -46,8 +46,15 @@ export class Exchange implements Caller {
     return this.#startedAtMs === undefined ? 0 : performance.now() - this.#startedAtMs;
   }
 
-  async run(to: Connection, outgoing: Outgoing, signal?: AbortSignal): Promise<KubeResponse> {
-    const abort = () => this.stop(errorOfAbort(signal), isTimeout(signal?.reason));
+  async run(
+    to: Connection,
+    outgoing: Outgoing,
+    { signal, turn }: KubeRequest,
+  ): Promise<KubeResponse> {
+    // A quiet watch casts no doubt on a session that PINGs guard. Doubt would cost a new handshake.
+    const isQuietWatch = () => this.#sink && this.status !== 0 && to.multiplexed;
+    const abort = () =>
+      this.stop(errorOfAbort(signal), isTimeout(signal?.reason) && !isQuietWatch());
     signal?.addEventListener('abort', abort);
     try {
       await new Promise<void>((resolve, reject) => {
@@ -57,6 +64,7 @@ export class Exchange implements Caller {
     } finally {
       signal?.removeEventListener('abort', abort);
     }
+    if (turn) await turn();
     if (this.#zipped.length > 0) this.#text = inflate(Buffer.concat(this.#zipped));
     return {
       status: this.status,
