@@ -183,6 +183,7 @@ describeWith('kubernetes')('doctor', () => {
       'listener',
       'store',
       'gateways',
+      'kinds',
     ]);
     expect(readdirSync(dirname(damaged))).toEqual(['fleetpulse.db']);
     expect(code).toBe(2);
