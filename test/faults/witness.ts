@@ -8,10 +8,21 @@ const EVENTS = `subscription ($after: String) {
   healthTransitioned(after: $after) { cursor transition { id subjectId from to } }
 }`;
 const SAMPLE = `{ fleetGateway { now } workloads(first: 1000) { nodes { id health { status observedAt } } } }`;
-/** A change takes a moment from the API server to the store, during which probes go on. */
-const LAG_MS = 4000;
+/**
+ * A change takes a while to the store, during which probes go on. Over a half-open link it is an
+ * interval, a probe's timeout, the watch's move to a new connection, and the wait for causes.
+ */
+const LAG_MS = 1000 + 2000 + 1000 + 1000;
 /** The evidence life and the grace of a broken watch, with the suite's settings. */
 const MAX_AGE_MS = 15_000;
+
+/** Hanging up during a handshake is an error event, after the client has stopped listening. */
+class QuietSocket extends WebSocket {
+  constructor(url, protocol) {
+    super(url, protocol);
+    this.on('error', () => {});
+  }
+}
 
 export async function ask(url, query, variables = {}) {
   const response = await fetch(url, {
@@ -36,7 +47,7 @@ export function startWitness(urls: string[], after: string, brokenSince: Map<str
 
   function listen(url: string) {
     const socketUrl = url.replace(/^http/, 'ws');
-    const client = createClient({ url: socketUrl, webSocketImpl: WebSocket, retryAttempts: 0 });
+    const client = createClient({ url: socketUrl, webSocketImpl: QuietSocket, retryAttempts: 0 });
     let listening = true;
     return new Promise<void>((resolve) => {
       // Hanging up now and then resumes from many cursors, and gets away from a frozen replica.

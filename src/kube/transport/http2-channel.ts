@@ -9,7 +9,7 @@ import { errorOfLink } from './socket-errors.ts';
 const PING_AFTER_MS = 8000;
 const PING_TIMEOUT_MS = 5000;
 /** How long watches stay on a session in doubt whose PING is unanswered. */
-const WATCHES_LEAVE_AFTER_MS = 1000;
+const WATCHES_LEAVE_AFTER_MS = 500;
 const MAX_STREAMS = 250;
 /** The share of a session's streams that watches may take. The rest is kept for probes. */
 const LASTING_SHARE = 0.8;
