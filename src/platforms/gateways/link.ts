@@ -58,8 +58,9 @@ export class Link {
     this.#client = createClient({
       url: url.replace(/^http/i, 'ws'),
       webSocketImpl: socketClass(options, (socket) => {
-        this.#socket = socket;
-        if (this.signal.aborted) socket.on('error', () => {}).terminate();
+        // Ending a handshake is an error event, which can come after the client has stopped listening.
+        this.#socket = socket.on('error', () => {});
+        if (this.signal.aborted) socket.terminate();
       }),
       connectionParams: token ? { authorization: `Bearer ${token}` } : {},
       connectionAckWaitTimeout: CONNECT_WITHIN_MS,
