@@ -3,6 +3,7 @@ import { countOf } from '../model/text.ts';
 import { isFine } from '../model/verdict.ts';
 import { addClientFlags, runClient, timeoutOption, type Invocation } from './client/flags.ts';
 import { countRows, formatRows, sortRows, summaryOf } from './client/rows.ts';
+import { absentKindsOf } from './client/kinds.ts';
 import { absencesOf, isWholeFleet, type Selection } from './client/selection.ts';
 import { readGateway, readSubjects, recheckSubjects, type Rechecked } from './client/subjects.ts';
 import { formatJson, listSome, note } from './terminal.ts';
@@ -43,7 +44,7 @@ async function recheck({ address, selection, output }: Invocation, waitMs: numbe
     const nowMs = Date.parse((await readGateway(address)).now);
     process.stdout.write(`${formatRows(rows, nowMs, output)}\n${summaryOf(countRows(rows))}.\n`);
   }
-  const absences = absencesOf(selection, found);
+  const absences = [...absencesOf(selection, found), ...absentKindsOf(selection, found)];
   absences.forEach(note);
   if (late.length > 0) {
     note(`The check did not finish, so the verdict is an earlier one, for ${listSome(late, 3)}.`);

@@ -1,11 +1,13 @@
 import type { Command } from 'commander';
 import { countOf } from '../model/text.ts';
 import { isFine } from '../model/verdict.ts';
+import { readCoverage, type Coverage } from './client/coverage.ts';
 import { addClientFlags, runClient, type Invocation } from './client/flags.ts';
 import { formatOverview, readOverview } from './client/overview.ts';
 import { countRows, formatRows, sortRows, summaryOf } from './client/rows.ts';
+import { absentKindsOf } from './client/kinds.ts';
 import { absencesOf, isWholeFleet } from './client/selection.ts';
-import { readCoverage, readGateway, readSubjects, type Coverage } from './client/subjects.ts';
+import { readGateway, readSubjects } from './client/subjects.ts';
 import { formatJson, listSome, note, terminalWidth, wrap } from './terminal.ts';
 
 const HELP = `
@@ -47,7 +49,7 @@ async function showStatus({ address, selection, output }: Invocation, all: boole
   } else if (present.length > 0) {
     const summary = [
       `${summaryOf(counts)}.${overview ? ' --all lists them all.' : ''}`,
-      ...(coverage.clusters > 0 ? [describeCoverage(coverage)] : []),
+      ...(coverage.clusterNames.size > 0 ? [describeCoverage(coverage)] : []),
       ...(gateway.simulated ? ['This fleet is simulated.'] : []),
     ];
     process.stdout.write(
@@ -57,13 +59,15 @@ async function showStatus({ address, selection, output }: Invocation, all: boole
     );
   }
   const absences = overview && present.length > 0 ? [] : absencesOf(selection, rows);
+  absences.push(...absentKindsOf(selection, rows));
   absences.forEach(note);
   if (!gateway.storeAvailable) note('warning: the gateway cannot write to its store.');
   const fine = present.every(isFine) && rows.every(({ status }) => isFine(status));
   if (!fine || absences.length > 0) process.exitCode = 1;
 }
 
-function describeCoverage({ clusters, unobserved }: Coverage): string {
+function describeCoverage({ clusterNames, unobserved }: Coverage): string {
+  const clusters = clusterNames.size;
   const seen = `${clusters - unobserved.length} of ${countOf(clusters, 'cluster')} observed`;
   const names = unobserved.map(({ name, reason }) => `${name} (${reason})`);
   return names.length === 0 ? `${seen}.` : `${seen}. Out of sight: ${listSome(names, 3)}.`;

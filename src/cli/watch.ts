@@ -5,7 +5,8 @@ import { sleep } from '../runtime/waiting.ts';
 import { placeOf } from './client/address.ts';
 import { EVENTS, formatChange, type Change } from './client/events.ts';
 import { addClientFlags, runClient, type Invocation } from './client/flags.ts';
-import { filterOf, selects } from './client/selection.ts';
+import { isSelected } from './client/kinds.ts';
+import { filterOf } from './client/selection.ts';
 import { readGateway } from './client/subjects.ts';
 import { follow, isPassing } from './client/transport.ts';
 import { formatJson, note, terminalWidth } from './terminal.ts';
@@ -79,7 +80,7 @@ async function watch(invocation: Invocation, after: string | undefined): Promise
 }
 
 function print({ selection, output }: Invocation, change: Change, cursor: string): void {
-  if (change.type === 'transition' && !selects(selection, change)) return;
+  if (change.type === 'transition' && !isSelected(selection, change)) return;
   const width = output === 'wide' ? Infinity : terminalWidth();
   const text =
     output === 'json' ? formatJson({ ...change, cursor }, 0) : formatChange(change, width);

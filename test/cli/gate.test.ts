@@ -1,11 +1,11 @@
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { runCommand, startGateway } from '../support/gateway.ts';
 import { describeWith } from '../support/describe-with.ts';
-import { startLab, writeKubeconfig } from '../support/lab.ts';
+import { CRDS, startLab, writeKubeconfig } from '../support/lab.ts';
 import { freePort } from '../support/processes.ts';
 
 function deployment(name, spec = {}) {
-  const labels = { app: name };
+  const labels = { app: name, team: 'shop' };
   const template = { metadata: { labels }, spec: { containers: [{ name, image: `${name}:1` }] } };
   return {
     apiVersion: 'apps/v1',
@@ -31,19 +31,30 @@ describeWith('kubernetes')('wait, on a real API server', () => {
   }
 
   beforeAll(async () => {
-    lab = await startLab();
+    lab = await startLab({ users: [{ name: 'narrow' }] });
     [plane] = lab.planes;
+    await plane.installCrd({ group: 'example.com', kind: 'Queue' });
+    await plane.apply({
+      apiVersion: 'example.com/v1',
+      kind: 'Queue',
+      metadata: { name: 'orders', namespace: 'queues' },
+      status: { conditions: [{ type: 'Ready', status: 'True' }] },
+    });
     const dead = { ...plane, name: 'dead', url: `https://127.0.0.1:${await freePort()}` };
     await rollOut(deployment('cart'));
     await rollOut(deployment('paused', { paused: true }));
     gateway = await startGateway({
       kubeconfig: writeKubeconfig([plane, dead]),
-      config: { clusters: [{ match: '*', labels: { env: 'prod' } }] },
+      config: {
+        clusters: [{ match: '*', labels: { env: 'prod' } }],
+        workloads: [{ apiVersion: 'example.com/v1', kind: 'Queue' }],
+        scopes: [{ name: 'shop', selector: 'team=shop' }],
+      },
     });
     const query = '{ workloads(filter: {stale: false}) { totalCount } clusters { totalCount } }';
-    await gateway.until('it saw both clusters and both workloads', async () => {
+    await gateway.until('it saw both clusters and all workloads', async () => {
       const { workloads, clusters } = await gateway.query(query);
-      return workloads.totalCount === 2 && clusters.totalCount === 2;
+      return workloads.totalCount === 3 && clusters.totalCount === 2;
     });
   });
   afterAll(async () => {
@@ -75,5 +86,54 @@ describeWith('kubernetes')('wait, on a real API server', () => {
     const passed = await wait('cart');
     expect(passed.stderr).toContain('A match would go unnoticed in dead');
     expect(passed.code).toBe(0);
+  });
+
+  it('is held by a suspended member of a healthy scope, unless told otherwise', async () => {
+    const held = await wait('shop', '--kind', 'scope', '--timeout', '5s');
+    expect(held.stdout).toMatch(/HealthScope shop has 1 SUSPENDED member.*--allow-suspended/);
+    expect(held.code).toBe(1);
+    expect((await wait('shop', '--kind', 'scope', '--allow-suspended')).code).toBe(0);
+  });
+
+  it.each([
+    [['--kind', 'Queue'], ['orders']],
+    [['--kind', 'Queue.example.com'], ['orders']],
+    [['--kind', 'Queue.example.org'], undefined],
+    [
+      ['--kind', 'deploy, Queue', 'cart', 'orders'],
+      ['cart', 'orders'],
+    ],
+    [['--kind', 'deploy,Qeueu', 'cart'], undefined],
+    [
+      ['-n', 'default,queues', 'cart', 'orders'],
+      ['cart', 'orders'],
+    ],
+  ])('with %j, passes on %j', async (args, names) => {
+    const { code, stdout } = await wait(...args, '--timeout', names ? '30s' : '3s', '-o', 'json');
+    const { ready, subjects } = JSON.parse(stdout);
+    expect(ready ? subjects.map(({ name }) => name) : undefined).toEqual(names);
+    expect(code).toBe(names ? 0 : 1);
+  });
+
+  it.each([
+    ['managed resources', CRDS.managedResource, 'mr'],
+    ['OAM scopes', CRDS.oamHealthScope, 'scope'],
+  ])('is held without --kind while %s cannot be read', async (_, crd, word) => {
+    const definition = await plane.installCrd(crd);
+    onTestFinished(() => plane.delete(definition));
+    const apiGroups = ['', 'apps', 'batch'];
+    await plane.grant('narrow', [{ apiGroups, resources: ['*'], verbs: ['get', 'list', 'watch'] }]);
+    const narrow = await startGateway({
+      kubeconfig: writeKubeconfig([{ ...plane, name: 'eu,west', token: plane.tokens.narrow }]),
+    });
+    onTestFinished(() => narrow.stop());
+    const run = (...args) =>
+      runCommand(['wait', 'cart', '--cluster', 'eu,west', '--url', narrow.url, ...args]);
+    expect((await run('--kind', 'deploy')).code).toBe(0);
+    for (const kinds of [[], ['--kind', `deploy,${word}`]]) {
+      const held = await run(...kinds, '--timeout', '5s');
+      expect(held.stdout).toContain('Cluster eu,west cannot be fully read: Forbidden');
+      expect(held.code).toBe(1);
+    }
   });
 });

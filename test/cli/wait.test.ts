@@ -76,6 +76,11 @@ describe('wait', () => {
     expect(code).toBe(0);
   });
 
+  it('takes clusters with commas between them', async () => {
+    const { stdout } = await scene.run(['wait', 'cart', '--cluster', 'edge-berlin,prod-eu-west']);
+    expect(stdout).toContain('2 subjects: 2 healthy');
+  });
+
   it('exits 1 when nothing matches', async () => {
     const { code, stdout } = await scene.run(['wait', '-l', 'app=crat', '--timeout', '1h']);
     expect(stdout).toMatch(/^Gave up after .*\n {2}- Nothing matches -l app=crat\.\n$/);

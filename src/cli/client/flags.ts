@@ -5,7 +5,9 @@ import { durationMs } from '../../config/values.ts';
 import { FleetpulseError, messageOf } from '../../model/errors.ts';
 import { parseSelector } from '../../model/selector.ts';
 import { addressOf, type Address } from './address.ts';
-import { KIND_WORDS, parseKinds, type KindChoice, type Selection } from './selection.ts';
+import { parseKindList } from './kinds.ts';
+import { KIND_WORDS, type KindChoice, type Selection } from './selection.ts';
+import { knowsCluster } from './subjects.ts';
 
 const DEFAULT_URL = 'http://127.0.0.1:4000/graphql';
 
@@ -38,18 +40,35 @@ function repeated<T>(parse: (text: string) => T | T[]) {
   return (text: string, earlier: T[] = []): T[] => earlier.concat(parse(text));
 }
 
+/** An empty item stays, and matches nothing: it may be a script's unset variable. */
+function splitList(text: string): string[] {
+  return text.split(',').map((item) => item.trim());
+}
+
+/** A kubeconfig context may have a comma in its name, so only the gateway can tell it from a list. */
+async function clusterNamesOf(address: Address, given: readonly string[]): Promise<string[]> {
+  const names = given.map(async (text) =>
+    text.includes(',') && !(await knowsCluster(address, text)) ? splitList(text) : text,
+  );
+  return (await Promise.all(names)).flat();
+}
+
 export function addClientFlags(command: Command): Command {
   return command
     .argument('[name...]', 'names or ids')
     .option('-l, --selector <selector>', 'by their labels, as in kubectl', repeated(String))
     .option(
       '--kind <kinds>',
-      `${KIND_WORDS}, deploy, sts, ds, cj (default: all)`,
-      repeated(parseKinds),
+      `${KIND_WORDS}, deploy, sts, ds, cj, or a Kind (default: all)`,
+      repeated(parseKindList),
     )
-    .option('--cluster <name>', 'in this cluster (repeatable)', repeated(String))
+    .option('--cluster <name>', 'in these clusters (commas, or repeated)', repeated(String))
     .option('--cluster-selector <selector>', "by their cluster's labels", repeated(String))
-    .option('-n, --namespace <name>', 'in this namespace (repeatable)', repeated(String))
+    .option(
+      '-n, --namespace <name>',
+      'in these namespaces (commas, or repeated)',
+      repeated(splitList),
+    )
     .addOption(
       new Option('-o, --output <format>', 'how to print')
         .choices(['table', 'wide', 'json'])
@@ -81,13 +100,13 @@ export async function runClient(
   const selection = {
     targets: command.args,
     kinds: flags.kind,
-    clusterNames: flags.cluster,
     namespaces: flags.namespace,
     labelSelector: selectorOf('--selector', flags.selector),
     clusterSelector: selectorOf('--cluster-selector', flags.clusterSelector),
   };
   try {
-    await run({ address, selection, output: flags.output });
+    const clusterNames = flags.cluster && (await clusterNamesOf(address, flags.cluster));
+    await run({ address, selection: { ...selection, clusterNames }, output: flags.output });
   } catch (error) {
     if (!(error instanceof FleetpulseError) || !ADVICE.has(error.code)) throw error;
     const message = `${error.message.replace(/\.$/, '')}. ${ADVICE.get(error.code)}`;

@@ -1,12 +1,16 @@
 /** Decides, one look at the gateway after another, whether a rollout may go on. */
 
 import { UNCONFIRMED } from '../../model/sight.ts';
+import { countOf } from '../../model/text.ts';
 import type { Clock } from '../../runtime/clock.ts';
 import { listSome } from '../terminal.ts';
 import type { Address } from './address.ts';
+import { readCoverage, readHiddenLosses } from './coverage.ts';
+import { absentKindsOf } from './kinds.ts';
 import { titleOf } from './rows.ts';
 import { absencesOf, type Selection } from './selection.ts';
-import { readCoverage, readGateway, readSubjects, recheckSubjects, type Row } from './subjects.ts';
+import { readGateway, readSubjects, readSuspendedMembers, recheckSubjects } from './subjects.ts';
+import type { Row } from './subjects.ts';
 
 /** Without a live check, evidence must be this much newer, so that a watch has had time to deliver. */
 const WATCH_SLACK_MS = 2000;
@@ -14,6 +18,7 @@ const WATCH_SLACK_MS = 2000;
 const SETTLE_MS = 1000;
 const RECHECK_WAIT_MS = 10_000;
 const RECHECK_AGAIN_AFTER_MS = 10_000;
+const SUSPENDED_HINT = ' (--allow-suspended lets it pass)';
 
 /** Why the gate is shut. */
 export interface Hold {
@@ -74,12 +79,15 @@ export class Gate {
     if (rows.some((row) => !known.has(row.id))) this.#lastArrivalMs = clock.elapsedMs();
     for (const row of rows) this.#forgotten.delete(row.id);
     const holds = [
-      ...absencesOf(selection, rows).map((message) => hold(undefined, 'NothingMatches', message)),
+      ...[...absencesOf(selection, rows), ...absentKindsOf(selection, rows)].map((message) =>
+        hold(undefined, 'NothingMatches', message),
+      ),
       ...[...this.#forgotten.values()].map((row) =>
         hold(row, 'NotSeenAgain', 'has not been seen since the gateway lost its store'),
       ),
       ...rows.flatMap((row) => this.#holdOn(row, startMs) ?? []),
     ];
+    if (holds.every(isFormality)) holds.push(...(await this.#suspendedMembers(rows, signal)));
     if (holds.length === 0 && askedMs - this.#lastArrivalMs < SETTLE_MS) {
       holds.push(hold(undefined, 'Settling', 'More matches may yet appear'));
     }
@@ -120,7 +128,7 @@ export class Gate {
   #holdOn(row: Row, startMs: number): Hold | undefined {
     if (!this.#looksReady(row)) {
       const state = row.status === 'HEALTHY' ? 'still rolling out' : row.status;
-      const hint = row.status === 'SUSPENDED' ? ' (--allow-suspended lets it pass)' : '';
+      const hint = row.status === 'SUSPENDED' ? SUSPENDED_HINT : '';
       return hold(row, row.reason, `is ${state}: ${row.reason}: ${row.message}${hint}`);
     }
     const check = this.#checks.get(row.id);
@@ -131,6 +139,21 @@ export class Gate {
     return hold(row, 'EvidenceTooOld', 'looks ready, and awaits newer evidence');
   }
 
+  /** A roll-up leaves out what is suspended, but a paused member has not rolled out. */
+  async #suspendedMembers(rows: readonly Row[], signal: AbortSignal): Promise<Hold[]> {
+    const { address, selection, allowSuspended } = this.#options;
+    const owners = rows.filter(
+      ({ kind }) => kind === 'HEALTH_SCOPE' || kind === 'MANAGED_RESOURCE',
+    );
+    if (allowSuspended || owners.length === 0) return [];
+    const counts = await readSuspendedMembers(address, selection, signal);
+    return owners.flatMap((row) => {
+      const count = counts.get(row.id) ?? 0;
+      const text = `has ${countOf(count, 'SUSPENDED member')}${SUSPENDED_HINT}`;
+      return count > 0 ? hold(row, 'MemberSuspended', text) : [];
+    });
+  }
+
   /**
    * A cluster that cannot be read may hold a match that nobody has seen. It shuts the gate only if
    * the user chose clusters: otherwise one dead cluster would stop every rollout in the fleet.
@@ -139,10 +162,14 @@ export class Gate {
     const { address, selection } = this.#options;
     const chosen = selection.clusterNames !== undefined || selection.clusterSelector !== undefined;
     if (!chosen && rows.every(({ kind }) => kind === 'CLUSTER')) return [];
-    const { clusters, unobserved } = await readCoverage(address, selection, signal);
-    if (clusters === 0) {
+    const coverage = await readCoverage(address, selection, signal);
+    const hidden = await readHiddenLosses(address, selection, coverage, signal);
+    const unobserved = [...coverage.unobserved, ...hidden];
+    const { clusterNames } = coverage;
+    const seesLess = rows.some(({ clusterName }) => clusterName && !clusterNames.has(clusterName));
+    if (seesLess || clusterNames.size === 0) {
       this.#options.warn(
-        'This token sees no clusters, so a match in one that cannot be read would go unnoticed.',
+        'This token sees only namespaces, so it cannot tell of an unreadable cluster in which it has nothing yet.',
       );
     }
     // A cluster that is still being read will soon have synced or failed, so it is always waited for.

@@ -4,7 +4,8 @@ import { z } from 'zod';
 import { SUBJECT_KINDS, type SubjectKind } from '../../model/subject.ts';
 import { HEALTH_STATUSES } from '../../model/verdict.ts';
 import type { Address } from './address.ts';
-import { couldHideMatch, listArgumentsOf, selects, type Selection } from './selection.ts';
+import { isSelected } from './kinds.ts';
+import { listArgumentsOf, type Selection } from './selection.ts';
 import { ANSWER_WITHIN_MS, ask, type Operation } from './transport.ts';
 
 /** The most that the API gives in a page, or takes in a recheck. */
@@ -93,6 +94,29 @@ const SIGHTS = {
   ),
 };
 
+const SUSPENDED_COUNT = 'members(first: 0) { counts { suspended } }';
+
+const SUSPENDED_MEMBERS = {
+  query: `query SuspendedMembers($filter: HealthFilter, $after: String) {
+    page: healthSubjects(
+      kinds: [HEALTH_SCOPE, MANAGED_RESOURCE], filter: $filter, first: ${BATCH_SIZE}, after: $after
+    ) {
+      nodes { id ... on HealthScope { ${SUSPENDED_COUNT} } ... on ManagedResource { ${SUSPENDED_COUNT} } }
+      pageInfo { hasNextPage endCursor } } }`,
+  data: paged(
+    z.object({
+      id: z.string(),
+      members: z.object({ counts: z.object({ suspended: z.number() }) }),
+    }),
+  ),
+};
+
+const COUNT = {
+  query:
+    'query Count($filter: HealthFilter) { healthSubjects(filter: $filter, first: 0) { totalCount } }',
+  data: z.object({ healthSubjects: z.object({ totalCount: z.number() }) }),
+};
+
 const GATEWAY = {
   query: '{ fleetGateway { id version simulated now storeAvailable logCursor } }',
   data: z.object({
@@ -154,33 +178,37 @@ async function readPages<Node>(
 export async function readSubjects(
   address: Address,
   selection: Selection,
-  { status, signal }: { status?: readonly string[]; signal?: AbortSignal } = {},
+  { signal, ...state }: { status?: readonly string[]; stale?: boolean; signal?: AbortSignal } = {},
 ): Promise<Row[]> {
   const { kinds, filter } = listArgumentsOf(selection);
-  const rows = await readPages(address, SUBJECTS, { kinds, filter: { ...filter, status } }, signal);
-  return rows.filter((row) => selects(selection, row));
+  const rows = await readPages(
+    address,
+    SUBJECTS,
+    { kinds, filter: { ...filter, ...state } },
+    signal,
+  );
+  return rows.filter((row) => isSelected(selection, row));
 }
 
-export interface Coverage {
-  /** The clusters in which the selection could match, of those that the caller may see. */
-  clusters: number;
-  /** Those in which a match could go unnoticed, and why. */
-  unobserved: { name: string; reason: string }[];
+export function readSights(address: Address, filter: object, signal?: AbortSignal) {
+  return readPages(address, SIGHTS, { filter }, signal);
 }
 
-export async function readCoverage(
+/** How many members are SUSPENDED, by the id of their scope or managed resource. */
+export async function readSuspendedMembers(
   address: Address,
   selection: Selection,
   signal?: AbortSignal,
-): Promise<Coverage> {
-  const { clusterNames, clusterSelector } = listArgumentsOf(selection).filter;
-  const filter = { clusterNames, clusterSelector };
-  const clusters = await readPages(address, SIGHTS, { filter }, signal);
-  const unobserved = clusters.flatMap(({ name, health, gaps }) => {
-    const loss = health.stale ? health : gaps.find((gap) => couldHideMatch(gap, selection));
-    return loss ? { name, reason: loss.reason } : [];
-  });
-  return { clusters: clusters.length, unobserved };
+): Promise<Map<string, number>> {
+  const { filter } = listArgumentsOf(selection);
+  const owners = await readPages(address, SUSPENDED_MEMBERS, { filter }, signal);
+  return new Map(owners.map(({ id, members }) => [id, members.counts.suspended]));
+}
+
+/** Whether the caller sees anything in a cluster of exactly this name. */
+export async function knowsCluster(address: Address, name: string): Promise<boolean> {
+  const { healthSubjects } = await ask(address, COUNT, { filter: { clusterNames: [name] } }, {});
+  return healthSubjects.totalCount > 0;
 }
 
 /** The batches go one after another, and each waits up to `waitMs` for its checks. */

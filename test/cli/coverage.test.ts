@@ -1,0 +1,44 @@
+import { expect, it } from 'vitest';
+import { runCommand } from '../support/gateway.ts';
+import { cluster, serveInTest, workload } from '../server/harness.ts';
+import { couldHide } from '../../src/cli/client/coverage.ts';
+import { parseKindList } from '../../src/cli/client/kinds.ts';
+
+it.each([
+  ['managedresources', 'Forbidden', {}, true],
+  ['managedresources', 'NotYetConfirmed', {}, true],
+  ['managedresources', 'TargetNotReadable', {}, false],
+  ['healthscopes', 'SyncTimedOut', { kinds: parseKindList('scope') }, true],
+  ['healthscopes', 'Forbidden', { kinds: parseKindList('deploy') }, false],
+  ['addons', 'Forbidden', {}, true],
+  ['addons', 'Forbidden', { namespaces: ['shop'] }, false],
+  ['workloads/Queue.example.com', 'Forbidden', { kinds: parseKindList('Queue') }, true],
+  ['workloads/Queue.example.com', 'Forbidden', { kinds: parseKindList('Topic') }, false],
+  ['pods', 'Forbidden', {}, false],
+])('a gap in %s (%s) could hide a match of %j: %s', (what, reason, selection, expected) => {
+  expect(couldHide({ what, reason }, { targets: [], ...selection })).toBe(expected);
+});
+
+it.each([
+  ['namespace grants', { namespaces: ['shop'] }],
+  ['a grant on one whole cluster too', [{ namespaces: ['shop'] }, { clusters: ['eu'] }]],
+])('holds a token with %s on a chosen cluster that is out of sight', async (_, tenant) => {
+  const api = await serveInTest({ tokens: { tenant } });
+  const cart = workload('eu', 'shop', 'cart');
+  await api.put(cluster('eu'), cart, cluster('us'), workload('us', 'shop', 'search'));
+  api.onCheck(() => api.put(cart));
+  const wait = (...args) =>
+    runCommand(['wait', 'cart', '--url', api.url, ...args], {
+      env: { FLEETPULSE_TOKEN: 'tenant' },
+    });
+  const wave = ['--cluster-selector', '!canary'];
+  expect((await wait(...wave)).code).toBe(0);
+
+  await api.loseSightOf('us');
+  const held = await wait(...wave, '--timeout', '4s');
+  expect(held.stdout).toContain('Cluster us cannot be fully read: ClusterNotReachable');
+  expect(held.code).toBe(1);
+  const passed = await wait();
+  expect(passed.stderr).toContain('A match would go unnoticed in us');
+  expect(passed.code).toBe(0);
+});
