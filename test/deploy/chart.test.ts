@@ -8,10 +8,13 @@ import { writeKubeconfig } from '../support/lab.ts';
 import { ROOT } from '../support/paths.ts';
 import { CHART, helm, render } from './helm.ts';
 
+const DIGEST = `sha256:${'a'.repeat(64)}`;
 const platforms = { karmada: true, ocm: true, clusterGateway: true, gardener: true, oam: true };
 const postgresql = { urlSecret: { name: 'database' } };
+const tlsVariable = { name: 'FLEETPULSE_TLS_CERT_FILE', value: '/tls/tls.crt' };
 const ofKind = (objects, kind) => objects.find((object) => object.kind === kind);
 const configOf = (objects) => parse(ofKind(objects, 'ConfigMap').data['fleetpulse.yaml']);
+const containerOf = (objects) => ofKind(objects, 'Deployment').spec.template.spec.containers[0];
 
 /** What the gateway's account may change, leaving out reviews, which store nothing. */
 async function writable(values) {
@@ -39,8 +42,49 @@ describeWith('helm')('the chart', () => {
     [{ auth: { kubernetes: { enabled: false } } }, 'Nobody could sign in'],
     [{ auth: { enabled: false }, config: { auth: { cacheTtl: '1s' } } }, 'auth.enabled is false'],
     [{ config: { writeStatus: 'native' } }, 'Use the value writeStatus'],
+    // Helm drops the default of a key that is left blank.
+    [{ auth: { enabled: null } }, 'Set auth.enabled'],
+    [{ auth: { kubernetes: { audience: null } } }, 'Set auth.kubernetes.audience'],
+    [{ home: { name: null } }, 'Set home.name'],
+    [{ home: { server: null } }, 'Set home.server'],
+    [{ persistence: { size: null } }, 'Set persistence.size'],
+    [{ service: { port: null } }, 'Set service.port'],
+    [{ serviceMonitor: { enabled: true }, extraEnv: [tlsVariable] }, 'scrapes plain HTTP'],
   ])('refuses %j', async (values, words) => {
     await expect(render(values)).rejects.toThrow(words);
+  });
+
+  it('takes a map or list that is left blank for an empty one', async () => {
+    const values = (map, list) => ({
+      config: map,
+      podLabels: map,
+      serviceMonitor: { enabled: true, labels: map, tokenSecret: { name: 'token' } },
+      home: { platforms, karmadaSecretNamespaces: list },
+    });
+    expect(await render(values(null, null))).toEqual(await render(values({}, [])));
+  });
+
+  it.each([
+    [{ config: { tlsCertFile: '/tls/tls.crt' } }, 'HTTPS'],
+    [{ extraEnv: [tlsVariable] }, 'HTTPS'],
+    [{ extraEnv: [{ name: tlsVariable.name, valueFrom: { configMapKeyRef: {} } }] }, 'HTTPS'],
+    [{ extraEnv: [{ ...tlsVariable, value: '' }] }, 'HTTP'],
+    [{ config: { tlsCertFile: null }, serviceMonitor: { enabled: true } }, 'HTTP'],
+  ])('with %j, probes in %s as the gateway serves', async (values, scheme) => {
+    const { startupProbe, livenessProbe, readinessProbe } = containerOf(await render(values));
+    for (const { httpGet } of [startupProbe, livenessProbe, readinessProbe]) {
+      expect(httpGet.scheme).toBe(scheme);
+    }
+  });
+
+  it.each([
+    [{ repository: 'host:5000/fp', tag: '1' }, 'host:5000/fp:1'],
+    [{ repository: 'fp', tag: `1@${DIGEST}` }, `fp:1@${DIGEST}`],
+    [{ repository: 'fp', tag: DIGEST }, `fp@${DIGEST}`],
+    [{ repository: `fp@${DIGEST}` }, `fp@${DIGEST}`],
+    [{ repository: 'fp@sha256', tag: 'a'.repeat(64) }, `fp@${DIGEST}`],
+  ])('names the image %j in a form that can be pulled', async (image, reference) => {
+    expect(containerOf(await render({ image })).image).toBe(reference);
   });
 
   it('recreates one replica on a volume, and rolls several on PostgreSQL', async () => {

@@ -1,7 +1,7 @@
 image:
   # Required: where you pushed the image that the Dockerfile builds.
   repository: ''
-  # Default: the chart's appVersion.
+  # A tag, or a digest such as sha256:…. Default: the chart's appVersion.
   tag: ''
   pullPolicy: IfNotPresent
   # Names of Secrets.
@@ -64,7 +64,8 @@ auth:
     enabled: true
     audience: fleetpulse
 
-# The rest of the configuration file. See docs/configuration.md.
+# The rest of the configuration file. See docs/configuration.md. Helm reads it first, so quote label
+# values such as '1.10' and 'on'.
 config: {}
 
 service:

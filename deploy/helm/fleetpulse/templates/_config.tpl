@@ -1,5 +1,5 @@
 {{- define "fleetpulse.config" -}}
-{{- $config := deepCopy .Values.config -}}
+{{- $config := deepCopy (.Values.config | default dict) -}}
 
 {{- $modes := dict -}}
 {{- range $system, $mode := .Values.writeStatus -}}
@@ -19,7 +19,7 @@
 {{- $auth := $config.auth | default dict -}}
 {{- if .Values.auth.kubernetes.enabled -}}
 {{- $where := ternary (dict "cluster" .Values.home.name) dict .Values.home.enabled -}}
-{{- $tokenReview := merge (dict "audience" .Values.auth.kubernetes.audience) $where -}}
+{{- $tokenReview := merge (dict "audience" (required "Set auth.kubernetes.audience." .Values.auth.kubernetes.audience)) $where -}}
 {{- $auth = mergeOverwrite (dict "tokenReview" $tokenReview "subjectAccessReview" $where) (omit $auth "subjectAccessReview") -}}
 {{- $given := get ($config.auth | default dict) "subjectAccessReview" -}}
 {{- if kindIs "map" $given -}}
@@ -56,14 +56,14 @@ kind: Config
 clusters:
   - name: fleetpulse-home
     cluster:
-      server: {{ .Values.home.server | quote }}
+      server: {{ required "Set home.server." .Values.home.server | quote }}
       certificate-authority: /var/run/secrets/kubernetes.io/serviceaccount/ca.crt
 users:
   - name: fleetpulse-home
     user:
       tokenFile: /var/run/secrets/kubernetes.io/serviceaccount/token
 contexts:
-  - name: {{ .Values.home.name | quote }}
+  - name: {{ required "Set home.name." .Values.home.name | quote }}
     context: { cluster: fleetpulse-home, user: fleetpulse-home }
 {{- else }}
 contexts: []

@@ -37,9 +37,31 @@ labels:
 {{- end -}}
 {{- end }}
 
+{{/* Not empty when the gateway serves HTTPS. To the gateway, a blank setting is an absent one. */}}
+{{- define "fleetpulse.tls" -}}
+{{- $on := get (.Values.config | default dict) "tlsCertFile" -}}
+{{- range .Values.extraEnv -}}
+{{- if eq (toString .name) "FLEETPULSE_TLS_CERT_FILE" }}{{ $on = or $on .value .valueFrom }}{{ end -}}
+{{- end -}}
+{{- if $on }}true{{ end -}}
+{{- end }}
+
+{{- define "fleetpulse.image" -}}
+{{- $repository := .Values.image.repository -}}
+{{- $tag := .Values.image.tag | default .Chart.AppVersion -}}
+{{- if regexMatch "@.+:" $repository }}{{ $repository }}
+{{- else if hasPrefix "sha256:" $tag }}{{ $repository }}@{{ $tag }}
+{{- else }}{{ $repository }}:{{ $tag }}
+{{- end -}}
+{{- end }}
+
 {{- define "fleetpulse.check" -}}
-{{- $config := .Values.config -}}
+{{- $config := .Values.config | default dict -}}
 {{- $auth := $config.auth | default dict -}}
+{{- /* Helm drops the default of a key that is left blank, which would then read as false. */ -}}
+{{- if not (kindIs "bool" .Values.auth.enabled) -}}
+{{- fail "Set auth.enabled to true or false." -}}
+{{- end -}}
 {{- if not .Values.image.repository -}}
 {{- fail "Set image.repository to where you pushed the image. See docs/deploying.md." -}}
 {{- end -}}

@@ -23,7 +23,7 @@ spec:
   template:
     metadata:
       labels:
-        {{- merge (include "fleetpulse.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
+        {{- merge (include "fleetpulse.labels" . | fromYaml) (.Values.podLabels | default dict) | toYaml | nindent 8 }}
       annotations:
         # Settings are read once, so a change must replace the pods.
         checksum/config: {{ include "fleetpulse.config" . | sha256sum | quote }}
@@ -59,7 +59,7 @@ spec:
       {{- end }}
       containers:
         - name: fleetpulse
-          image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
+          image: {{ include "fleetpulse.image" . | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args: [serve]
           # Variables and not flags, so that `fleetpulse doctor` in the pod has the same settings.
@@ -83,7 +83,7 @@ spec:
             {{- end }}
           ports:
             - { name: http, containerPort: 4000 }
-          {{- $scheme := ternary "HTTPS" "HTTP" (hasKey .Values.config "tlsCertFile") }}
+          {{- $scheme := ternary "HTTP" "HTTPS" (empty (include "fleetpulse.tls" .)) }}
           startupProbe:
             httpGet: { path: /healthz, port: http, scheme: {{ $scheme }} }
             periodSeconds: 2

@@ -13,7 +13,7 @@ metadata:
 {{- $leases := "- { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [list, watch] }" }}
 {{- include "fleetpulse.boundRole" (merge (dict "rules" $leases "namespace" "karmada-cluster" "name" (printf "%s:leases" $role.name)) $role) }}
 {{- $secrets := "- { apiGroups: [''], resources: [secrets], verbs: [list, watch] }" }}
-{{- range uniq .Values.home.karmadaSecretNamespaces }}
+{{- range uniq (.Values.home.karmadaSecretNamespaces | default list) }}
 {{- include "fleetpulse.boundRole" (merge (dict "rules" $secrets "namespace" . "name" (printf "%s:secrets" $role.name)) $role) }}
 {{- end }}
 {{- end }}

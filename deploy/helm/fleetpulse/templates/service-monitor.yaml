@@ -7,7 +7,7 @@ metadata:
   name: {{ include "fleetpulse.name" . }}
   namespace: {{ quote .Release.Namespace }}
   labels:
-    {{- merge (dict) $monitor.labels (include "fleetpulse.labels" . | fromYaml) | toYaml | nindent 4 }}
+    {{- merge (dict) ($monitor.labels | default dict) (include "fleetpulse.labels" . | fromYaml) | toYaml | nindent 4 }}
 spec:
   selector:
     matchLabels:
@@ -18,8 +18,8 @@ spec:
       interval: {{ $monitor.interval }}
       # The gateway's `cluster` label must win over a target's.
       honorLabels: true
-      {{- if hasKey .Values.config "tlsCertFile" }}
-      {{- fail "The chart's ServiceMonitor scrapes plain HTTP. With config.tlsCertFile, write your own." }}
+      {{- if include "fleetpulse.tls" . }}
+      {{- fail "The chart's ServiceMonitor scrapes plain HTTP. For a gateway that serves TLS, write your own." }}
       {{- end }}
       {{- if $secret }}
       authorization:

@@ -10,4 +10,4 @@ spec:
   selector:
     {{- include "fleetpulse.selector" . | nindent 4 }}
   ports:
-    - { name: http, port: {{ .Values.service.port }}, targetPort: http }
+    - { name: http, port: {{ required "Set service.port." .Values.service.port }}, targetPort: http }

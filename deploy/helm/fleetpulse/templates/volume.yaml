@@ -13,5 +13,5 @@ spec:
   {{- end }}
   resources:
     requests:
-      storage: {{ quote .Values.persistence.size }}
+      storage: {{ required "Set persistence.size." .Values.persistence.size | quote }}
 {{- end }}
