@@ -180,7 +180,7 @@ describeWith('promtool')('by promtool', () => {
   it("each of the dashboard's queries parses", () => {
     const records = queries.map(({ expr }, index) => ({
       record: `panel_${index}`,
-      expr: expr.replaceAll('$__rate_interval', '1m'),
+      expr: expr.replaceAll(/\$__(rate_interval|range)/g, '1m'),
     }));
     const file = writeFile(
       'rules.yaml',
