@@ -4,9 +4,11 @@ import type { KubeCluster, View, Watch, WatchState } from '../../kube/types.ts';
 import { clusterId } from '../../model/ids.ts';
 import { asObject } from '../../model/json.ts';
 import { formatQuantity } from '../../model/quantity.ts';
+import type { NodeSettings } from '../../model/settings.ts';
 import { NODES_TOPIC } from '../../model/sight.ts';
-import type { Capacity, Gap, ResourceTotal } from '../../model/subject.ts';
-import type { Verdict } from '../../model/verdict.ts';
+import type { Capacity, Gap, ResourceTotal, Subject } from '../../model/subject.ts';
+import { countOf } from '../../model/text.ts';
+import { verdictOf, type Verdict } from '../../model/verdict.ts';
 import { NODES, PODS } from '../core-resources.ts';
 import { showTrouble } from '../follow-kind.ts';
 import type { ClusterContext } from '../platform.ts';
@@ -16,6 +18,7 @@ import { POD_VIEW, type PodView } from './pod-view.ts';
 
 /** Totals are worked out at most this often, however fast pods change. */
 const TOTALS_EVERY_MS = 2000;
+const AS_LAST_READ = ' when last read';
 
 type Node = NodeView & { allocatable: unknown };
 
@@ -46,8 +49,8 @@ export class CapacityWatch {
     this.#kube = kube;
     this.#subject = subject;
     this.#changed = changed;
-    const stored = cluster.ledger.current(clusterId(cluster.name))?.verdict;
-    if (stored?.reason === 'NodesNotReady') this.#verdict = stored;
+    const stored = cluster.ledger.current(clusterId(cluster.name));
+    this.#verdict = storedNodesVerdict(stored, cluster.settings.nodes);
   }
 
   /** Does nothing after the first call. */
@@ -80,22 +83,28 @@ export class CapacityWatch {
     });
   }
 
-  /** DEGRADED when too many nodes are down. While they are being read, the last answer stands. */
+  /** DEGRADED when too many nodes are down. Only reading them again takes that back. */
   nodesVerdict(): Verdict | undefined {
-    const { name, settings, clock } = this.#cluster;
-    if (this.#nodes?.state.phase === 'refused') this.#verdict = undefined;
-    if (this.#nodes?.state.phase === 'live') {
-      this.#verdict =
-        this.#unready.size === 0
-          ? undefined
-          : nodesVerdict(name, this.#nodes.items.values(), settings.nodes, clock.nowMs());
-    }
-    return this.#verdict;
+    this.#judgeNodes();
+    const state = this.#nodes?.state;
+    if (!this.#verdict || !state || !('problem' in state)) return this.#verdict;
+    const [count] = this.#verdict.message.split(AS_LAST_READ, 1);
+    const message = `${count}${AS_LAST_READ}; nodes cannot be read now (${state.problem.reason})`;
+    return { ...this.#verdict, message };
   }
 
   gaps(): Gap[] {
     const state: WatchState | undefined = this.#pods?.state;
     return state && 'problem' in state ? [{ what: 'pods', ...state.problem }] : [];
+  }
+
+  #judgeNodes(): void {
+    if (this.#nodes?.state.phase !== 'live') return;
+    const { name, settings, clock } = this.#cluster;
+    this.#verdict =
+      this.#unready.size === 0
+        ? undefined
+        : nodesVerdict(name, this.#nodes.items.values(), settings.nodes, clock.nowMs());
   }
 
   #totalSoon(): void {
@@ -107,6 +116,8 @@ export class CapacityWatch {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     this.#lastTotalsMs = this.#cluster.clock.elapsedMs();
+    // Nobody asks while the probe fails, and by the time it passes the nodes may be out of sight.
+    this.#judgeNodes();
     if (this.#nodes?.state.phase === 'live') {
       const { phase } = this.#pods?.state ?? {};
       const pods = phase === 'live' || phase === 'interrupted' ? this.#pods?.items : undefined;
@@ -116,6 +127,21 @@ export class CapacityWatch {
     }
     this.#changed();
   }
+}
+
+/** A failing probe's verdict hides that of the nodes, and then only their count is left of it. */
+function storedNodesVerdict(
+  stored: Subject | undefined,
+  { unreadyPercent }: NodeSettings,
+): Verdict | undefined {
+  const reason = 'NodesNotReady';
+  if (stored?.kind !== 'CLUSTER' || stored.verdict.status === 'HEALTHY') return undefined;
+  if (stored.verdict.reason === reason) return stored.verdict;
+  const { nodes = 0, readyNodes = 0 } = stored.capacity ?? {};
+  const down = nodes - readyNodes;
+  if (down * 100 <= nodes * unreadyPercent) return undefined;
+  const message = `${down} of ${countOf(nodes, 'node')} not ready${AS_LAST_READ}`;
+  return verdictOf('DEGRADED', { reason, message });
 }
 
 function capacityOf(nodes: Node[], pods: ReadonlyMap<string, PodView> | undefined): Capacity {
