@@ -21,6 +21,9 @@ export const UNCONFIRMED = 'NotYetConfirmed';
 /** The reason when the way to a cluster is lost, which says nothing of the cluster itself. */
 export const SOURCE_UNAVAILABLE = 'SourceUnavailable';
 
+/** The reason of a scope that may have members in a cluster whose workloads were never listed. */
+export const CLUSTER_NOT_READ = 'ClusterNotRead';
+
 export interface Loss extends Problem {
   sinceMs: number;
   /** When the topic was last confirmed. Absent if it never was. */

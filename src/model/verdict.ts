@@ -21,6 +21,10 @@ export function worstFirst(a: { status: HealthStatus }, b: { status: HealthStatu
   return severityRank(a.status) - severityRank(b.status);
 }
 
+export function isWorseThan(a: HealthStatus, b: HealthStatus): boolean {
+  return severityRank(a) < severityRank(b);
+}
+
 export function isFailing(status: HealthStatus): boolean {
   return status === 'UNHEALTHY' || status === 'DEGRADED';
 }

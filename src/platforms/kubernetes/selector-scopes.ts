@@ -4,16 +4,18 @@ import { sameJson } from '../../model/json.ts';
 import { isLabelValue, labelOf, matchesSelector, parseSelector } from '../../model/selector.ts';
 import type { ScopeDefinition } from '../../model/settings.ts';
 import { EXPIRED, familyOf, PROBE_TOPIC, UNCONFIRMED, WHOLE_FLEET } from '../../model/sight.ts';
-import type { Loss } from '../../model/sight.ts';
+import { CLUSTER_NOT_READ, type Loss } from '../../model/sight.ts';
 import { objectOfWorkload, placesOf } from '../../model/subject.ts';
 import type { Labels, ScopeSelection, Subject } from '../../model/subject.ts';
 import { compareText } from '../../model/text.ts';
-import { verdictOf } from '../../model/verdict.ts';
+import { isWorseThan, verdictOf, type Problem } from '../../model/verdict.ts';
 import { SCOPES_UNIT } from '../../model/work.ts';
 import type { ClusterLedger, IndexChange, RunningUnit, Topic, Unit } from '../../model/work.ts';
 import { sleep } from '../../runtime/waiting.ts';
 import type { ClusterDirectory, Services } from '../platform.ts';
+import { withBlindSpots } from './blind-spots.ts';
 import { evidenceLifeMs } from './probe-loop.ts';
+import { UnreadClusters } from './unread-clusters.ts';
 
 /** For this long after a start, scopes wait for clusters that nobody has looked at yet. */
 const START_UP_MS = 30_000;
@@ -22,6 +24,12 @@ const WAITING_RETRY_MS = 250;
 const BUSY_SHARE = 0.2;
 const SLICE_MS = 10;
 const EXPIRIES_EVERY_MS = 500;
+
+/** It names no cluster: those who may see all of a scope's members need not be allowed to see that. */
+const NOT_READ: Problem = {
+  reason: CLUSTER_NOT_READ,
+  message: "It covers a cluster whose workloads have never all been read. See the clusters' gaps",
+};
 
 interface Scope {
   name: string;
@@ -73,6 +81,7 @@ class ScopeKeeper implements RunningUnit {
   readonly #directory: ClusterDirectory;
   readonly #services: Services;
   readonly #finder: ReturnType<typeof scopeFinder>;
+  readonly #unread: UnreadClusters;
   readonly #stopped = new AbortController();
   readonly #startedMs: number;
   readonly #scopes = new Map<string, Scope>();
@@ -92,6 +101,7 @@ class ScopeKeeper implements RunningUnit {
     this.#directory = directory;
     this.#services = services;
     this.#finder = scopeFinder(settings.scopes);
+    this.#unread = new UnreadClusters(directory, services);
     this.#startedMs = clock.elapsedMs();
     this.#stopped.signal.addEventListener(
       'abort',
@@ -133,12 +143,16 @@ class ScopeKeeper implements RunningUnit {
 
   #changed({ subjects, sightOf }: IndexChange): void {
     const clusters = new Set(sightOf);
+    const reviewed = new Set(sightOf);
     const touched: (Subject | undefined)[] = [];
     for (const { before, after } of subjects) {
       if (after?.kind === 'CLUSTER' && !sameJson(before?.labels, after.labels))
         clusters.add(after.name);
+      const subject = after ?? before;
+      if (subject?.kind === 'CLUSTER') reviewed.add(subject.name);
       touched.push(before, after);
     }
+    if (this.#unread.review(reviewed)) this.#mark([...this.#scopes.values()]);
     for (const name of clusters) {
       for (const subject of this.#services.index.inCluster(name)) touched.push(subject);
     }
@@ -235,6 +249,8 @@ class ScopeKeeper implements RunningUnit {
       })
       .sort((a, b) => compareText(a.id, b.id));
     const message = `No workload matches ${scope.selection.selector}`;
+    const known =
+      rollUp(parts, 'workload') ?? verdictOf('UNKNOWN', { reason: 'NoMembers', message });
     this.#topic.put({
       id,
       kind: 'HEALTH_SCOPE',
@@ -244,9 +260,17 @@ class ScopeKeeper implements RunningUnit {
       places: placesOf(members),
       staleMembers: losses.filter(Boolean).length,
       evidence: members.some(({ evidence }) => evidence === 'REPORTED') ? 'REPORTED' : 'WATCHED',
-      verdict: rollUp(parts, 'workload') ?? verdictOf('UNKNOWN', { reason: 'NoMembers', message }),
+      verdict: withBlindSpots(known, this.#mayLackMembers(scope) ? [NOT_READ] : []),
     });
     return true;
+  }
+
+  /** A first read that is under way lets no scope turn green, but does not unsettle one that is. */
+  #mayLackMembers({ name, selection }: Scope): boolean {
+    const unread = this.#unread.among(selection.clusterSelector);
+    if (unread !== 'pending') return unread === 'failed';
+    const status = this.#ledger.current(selectorScopeId(name))?.verdict.status ?? 'UNKNOWN';
+    return !isWorseThan('UNKNOWN', status);
   }
 
   #isStarting(): boolean {

@@ -8,9 +8,11 @@ import {
   type WorkloadObservation,
 } from '../../../model/subject.ts';
 import { compareText } from '../../../model/text.ts';
-import { MAX_CAUSES, verdictOf, worstFirst, type Verdict } from '../../../model/verdict.ts';
+import { MAX_CAUSES, verdictOf, worstFirst } from '../../../model/verdict.ts';
+import type { Problem, Verdict } from '../../../model/verdict.ts';
 import type { Topic } from '../../../model/work.ts';
 import type { ClusterContext } from '../../platform.ts';
+import { withBlindSpots } from '../blind-spots.ts';
 import type { KindWatch } from './kind-watch.ts';
 
 export const ADDONS_TOPIC = 'workloads/addons';
@@ -110,6 +112,17 @@ export class SelectorAddons {
     return members;
   }
 
+  /** The kinds that may hold further members. One that is not found holds none. */
+  #refusalsBeside(members: readonly Subject[]): Problem[] {
+    return this.#kinds().flatMap(({ state, topicName }) => {
+      if (state.phase !== 'refused' || state.problem.reason === 'NotFound') return [];
+      if (members.some(({ topic }) => topic === topicName)) return [];
+      const kind = topicName.slice(topicName.indexOf('/') + 1);
+      const message = `${kind} cannot be read, and may hold part of the addon`;
+      return { reason: state.problem.reason, message };
+    });
+  }
+
   #verdictOf(members: readonly (Subject & WorkloadObservation)[]): Verdict | undefined {
     const parts = members.map((workload): Part => {
       const { state } = this.#kinds().find(({ topicName }) => topicName === workload.topic) ?? {};
@@ -117,7 +130,8 @@ export class SelectorAddons {
         state?.phase === 'refused' ? verdictOf('UNKNOWN', state.problem) : workload.verdict;
       return { object: objectOfWorkload(workload), verdict };
     });
-    const whole = rollUp(parts, 'workload');
+    const known = rollUp(parts, 'workload');
+    const whole = known && withBlindSpots(known, this.#refusalsBeside(members));
     // An addon has no list of members to follow down, so its causes reach the pods themselves.
     const pods = parts.flatMap(({ verdict }) => verdict.causes.filter(({ object }) => object));
     return (
