@@ -35,17 +35,23 @@ export class GatewayProber {
   #all: Damped | undefined;
   /** Leaves out the failures of a lost member, whose outage is told once, as the cluster's. */
   #whileInSight: Damped | undefined;
+  /** There was a gap in the evidence, and no probe since has borne out `#whileInSight`. */
+  #outdated = false;
+  #wasInSight: boolean;
+  #sightChanges = 0;
   #started = 0;
   #newestAnswered = 0;
 
   constructor(options: ProberOptions) {
     this.#options = options;
     this.#health = options.writer.open(options.onChange);
+    this.#wasInSight = options.inSight();
     void this.#loop();
   }
 
   get verdict(): Verdict | undefined {
-    return (this.#options.inSight() ? this.#whileInSight : this.#all)?.published;
+    if (!this.#options.inSight()) return this.#all?.published;
+    return this.#outdated ? undefined : this.#whileInSight?.published;
   }
 
   /** The addon's Available condition, in upstream's words. */
@@ -59,6 +65,16 @@ export class GatewayProber {
 
   get writeBack(): WriteBack | undefined {
     return this.#health.writeBack;
+  }
+
+  /** Call whenever `inSight` may have changed. A member that returns is probed at once. */
+  noteSight(): void {
+    const inSight = this.#options.inSight();
+    if (inSight === this.#wasInSight) return;
+    this.#wasInSight = inSight;
+    this.#sightChanges++;
+    this.#outdated = true;
+    if (inSight) void this.#probe(true);
   }
 
   recheck(): Promise<void> {
@@ -84,7 +100,7 @@ export class GatewayProber {
     const { context, writer } = this.#options;
     const { hub, member, settings, clock } = context;
     const number = ++this.#started;
-    const wasInSight = this.#options.inSight();
+    const sightChanges = this.#sightChanges;
     const wasBlind = this.blind;
     const { timeoutMs } = settings.probe;
     const withGateway = writer.mode === 'native';
@@ -100,9 +116,11 @@ export class GatewayProber {
       result
         ? damp(damping ? state : undefined, result, clock.elapsedMs(), settings.probe)
         : state && { published: state.published };
-    const inSight = wasInSight && this.#options.inSight();
+    const inSight = sightChanges === this.#sightChanges && this.#options.inSight();
     this.#all = next(this.#all, pass?.verdict);
     this.#whileInSight = next(this.#whileInSight, inSight ? pass?.verdict : undefined);
+    if (!pass) this.#outdated = true;
+    else if (inSight && !this.#whileInSight?.doubt) this.#outdated = false;
     if (withGateway) this.#writeHealth(pass);
     this.#options.onChange();
   }

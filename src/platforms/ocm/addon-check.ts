@@ -1,6 +1,6 @@
 import { resourcePath } from '../../kube/index.ts';
 import { addonId } from '../../model/ids.ts';
-import { NOT_YET_CONFIRMED } from '../../model/sight.ts';
+import { NOT_YET_CONFIRMED, SOURCE_UNAVAILABLE } from '../../model/sight.ts';
 import type { Condition, WriteBack } from '../../model/subject.ts';
 import type { Evidence, Problem, Verdict } from '../../model/verdict.ts';
 import type { Topic } from '../../model/work.ts';
@@ -20,6 +20,11 @@ export const ADDONS_FAMILY = 'addons';
 const NO_EVIDENCE = {
   reason: 'NoEvidence',
   message: 'The gateway has no finding of its own to write at present',
+};
+
+const MEMBER_AWAY = {
+  reason: SOURCE_UNAVAILABLE,
+  message: 'The addon has not been checked since its cluster stopped answering',
 };
 
 /** One for each addon, so that one of which nothing is heard goes stale without a transition. */
@@ -66,6 +71,7 @@ export class AddonCheck {
 
   update(addon: Addon, lease: LeaseReading | undefined): void {
     const { context, name, inSight } = this.#options;
+    this.prober?.noteSight();
     const finding = this.prober ? byProbe(addon, this.prober) : this.#byLease(addon, lease);
     const { trouble, own } = finding;
     this.#write(addon, own);
@@ -74,6 +80,8 @@ export class AddonCheck {
     if (visible && trouble === AGENT_SILENT) this.#topic.lose(trouble);
     else if (visible && trouble) this.#topic.interrupt(trouble);
     else if (visible) this.#topic.confirm();
+    // Otherwise our own old finding would be fresh again the moment that the cluster is.
+    else if (stored && (this.prober || lease)) this.#topic.interrupt(MEMBER_AWAY);
     // Out of sight it keeps its last verdict: a lost cluster is one story, not one for each addon.
     const held = (!visible || trouble) && stored?.topic === topicOfAddon(name) ? stored : undefined;
     if (!held && visible && trouble === NOT_YET_CONFIRMED) return;
