@@ -13,6 +13,8 @@ export const LEASES: ApiResource = {
 
 /** A renewal that arrives within this of its own timestamp was made by a clock that is right. */
 const DELIVERY_MS = 2000;
+/** Renewals must be equally late for longer than this to show a slow clock. */
+const STEADY_MS = 2 * DELIVERY_MS;
 
 export interface Lease {
   /** By the holder's clock. */
@@ -29,14 +31,22 @@ export const LEASE_VIEW: View<Lease> = {
   },
 };
 
+/** A run of watched renewals that all came about equally long after their timestamps. */
+interface Run {
+  lateMs: number;
+  sinceElapsedMs: number;
+}
+
 /**
- * When each Lease was last renewed, by our clock. A renewal that we watch happen is as new as its
- * arrival, and shows how far off its holder's clock is. One that we only find is dated by its
- * timestamp, corrected by that much, and never later than now.
+ * When each Lease was last renewed, by our clock: its timestamp, corrected by how far off its
+ * holder's clock is, and never later than now.
+ *
+ * One late renewal does not show a slow clock, because a watch that resumes replays what it missed.
+ * A replay comes in a burst, whereas a slow clock's renewals stay equally late as time passes.
  */
 export class Renewals {
   readonly #clock: Clock;
-  readonly #known = new Map<string, { lease: Lease; skewMs: number; atMs: number }>();
+  readonly #known = new Map<string, { lease: Lease; skewMs: number; atMs: number; run?: Run }>();
 
   constructor(clock: Clock) {
     this.#clock = clock;
@@ -49,11 +59,18 @@ export class Renewals {
     if (before?.lease.renewTimeMs === lease.renewTimeMs) return;
     const nowMs = this.#clock.nowMs();
     let skewMs = before?.skewMs ?? 0;
+    let run: Run | undefined;
     if (watched && before && lease.renewTimeMs > before.lease.renewTimeMs) {
       const lateMs = nowMs - lease.renewTimeMs;
-      skewMs = Math.abs(lateMs) <= DELIVERY_MS ? 0 : lateMs;
+      const elapsedMs = this.#clock.elapsedMs();
+      run =
+        before.run && Math.abs(lateMs - before.run.lateMs) <= DELIVERY_MS
+          ? before.run
+          : { lateMs, sinceElapsedMs: elapsedMs };
+      if (Math.abs(lateMs) <= DELIVERY_MS) skewMs = 0;
+      else if (lateMs < skewMs || elapsedMs - run.sinceElapsedMs > STEADY_MS) skewMs = lateMs;
     }
-    this.#known.set(key, { lease, skewMs, atMs: Math.min(nowMs, lease.renewTimeMs + skewMs) });
+    this.#known.set(key, { lease, skewMs, run, atMs: Math.min(nowMs, lease.renewTimeMs + skewMs) });
   }
 
   atMs(key: string): number | undefined {
