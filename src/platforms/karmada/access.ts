@@ -8,6 +8,21 @@ import type { Problem } from '../../model/verdict.ts';
 
 const PROXY_PROTOCOLS = ['http:', 'https:', 'socks5:'];
 const OBJECT_NAME = /^[a-z\d]([-a-z\d.]{0,251}[a-z\d])?$/;
+/**
+ * Where clouds hand a machine its credentials, spelled as `URL` does. No API server or proxy is
+ * there. Other loopback and link-local addresses are allowed, since tunnels and sidecars use them.
+ */
+const METADATA_HOSTS = new Set(
+  [
+    ...['169.254.169.254', '169.254.170.2', '169.254.170.23'].flatMap((ip) => [
+      ip,
+      `[::ffff:${ip}]`,
+    ]),
+    '[fd00:ec2::254]',
+    '[fd00:ec2::23]',
+    'metadata.google.internal',
+  ].map(plainHostOf),
+);
 
 export interface SecretRef {
   namespace: string;
@@ -46,6 +61,11 @@ export function accessOf(spec: JsonObject): Access {
   const headers = asStringMap(spec.proxyHeader);
   if (url && !isProxyUrl(url)) return invalid('spec.proxyURL is not an http, https or socks5 URL');
   if (url && !areHeaders(headers)) return invalid('spec.proxyHeader holds an invalid header');
+  for (const [field, address] of Object.entries({ apiEndpoint: server, proxyURL: url })) {
+    if (address && METADATA_HOSTS.has(plainHostOf(new URL(address).hostname))) {
+      return invalid(`spec.${field} is the address of a cloud's metadata service`);
+    }
+  }
   const insecure = spec.insecureSkipTLSVerification === true;
   const endpoint = { server, insecure, proxy: url ? { url, headers } : undefined };
   return { mode: 'Push', secret: { namespace, name }, endpoint };
@@ -57,6 +77,12 @@ function serverOf(text: string): string | undefined {
   if (!isProtectedUrl(server)) return undefined;
   const { username, password } = new URL(server);
   return username === '' && password === '' ? server : undefined;
+}
+
+/** One spelling for each address. `URL` leaves the host of a `socks5:` URL as it was written. */
+function plainHostOf(host: string): string {
+  const url = `http://${host}`;
+  return URL.canParse(url) ? new URL(url).hostname.replace(/\.$/, '') : host;
 }
 
 function isProxyUrl(text: string): boolean {

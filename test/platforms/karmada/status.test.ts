@@ -105,6 +105,33 @@ describe("a Push member's way in", () => {
     expect(problem.message).not.toContain('hidden');
   });
 
+  it.each([
+    ['apiEndpoint', '169.254.169.254:443'],
+    ['apiEndpoint', 'https://0xa9fea9fe'],
+    ['apiEndpoint', 'https://[::ffff:169.254.169.254]'],
+    ['apiEndpoint', 'https://[fd00:ec2::254]'],
+    ['apiEndpoint', 'https://Metadata.Google.Internal.'],
+    ['proxyURL', 'http://169.254.170.2'],
+    ['proxyURL', 'socks5://2852039166:80'],
+  ])('refuses a metadata service as %s: %s', (field, address) => {
+    expect(accessOf(pushSpec('m', 'https://member.example', { [field]: address })).problem).toEqual(
+      {
+        reason: 'InvalidMember',
+        message: `spec.${field} is the address of a cloud's metadata service`,
+      },
+    );
+  });
+
+  it.each([
+    [{ apiEndpoint: 'https://127.0.0.1:6443' }, 'Push'],
+    [{ apiEndpoint: 'http://localhost:8001' }, 'Push'],
+    [{ proxyURL: 'socks5://[::1]:1080' }, 'Push'],
+    [{ apiEndpoint: 'https://169.254.10.1:6443' }, 'Push'],
+    [{ apiEndpoint: 'http://169.254.10.1' }, 'invalid'],
+  ])('takes the local address in %j as %s', (spec, mode) => {
+    expect(accessOf(pushSpec('m', 'https://member.example', spec)).mode).toBe(mode);
+  });
+
   it('takes a bare address, the proxy and its headers, and nothing that acts on this machine', () => {
     const access = accessOf(
       pushSpec('m', 'member.example:6443', {
