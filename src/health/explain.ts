@@ -1,12 +1,14 @@
 import { asObject, asObjects, asTimeMs } from '../model/json.ts';
 import type { JsonObject } from '../model/json.ts';
+import type { Judgement } from '../model/judge.ts';
 import { compareText, countOf, truncate } from '../model/text.ts';
 import { isFailing, isFine, MAX_MESSAGE_LENGTH, worstFirst } from '../model/verdict.ts';
 import type { Cause, HealthStatus, ObjectRef, Verdict } from '../model/verdict.ts';
 import { boundCauses, finding, PAUSED_UNREADY } from './finding.ts';
 import type { Finding } from './finding.ts';
 import { createdAtMs } from './lifecycle.ts';
-import { isReady, podFailure, podFaults, runsToCompletion } from './pod-faults.ts';
+import { crashLoops, isReady, podFailure, podFaults, runsToCompletion } from './pod-faults.ts';
+import { probationStartMs } from './relapses.ts';
 import { parseResource, textOf } from './resource.ts';
 import type { Resource } from './resource.ts';
 
@@ -17,6 +19,9 @@ export interface WorkloadDetail {
   /** Warning events about the workload, its ReplicaSets or Jobs, and its pods. */
   events: readonly JsonObject[];
 }
+
+/** A judgement's memory says whether the workload is on probation. */
+type Judged = Verdict & Pick<Judgement, 'memory' | 'rejudgeAtMs'>;
 
 interface Clue extends Finding {
   object: ObjectRef;
@@ -43,27 +48,31 @@ const COUNTING_REASONS = new Set(['ReplicasUnavailable', 'ProgressStalled']);
 const START_BLOCKERS = /^Failed(Mount|AttachVolume|MapVolume|CreatePodSandBox)$/;
 
 /** Whether a workload's pods and events have to be read. */
-export function needsExplaining({ status, reason }: Verdict): boolean {
+export function needsExplaining({ status, reason, memory, rejudgeAtMs }: Judged): boolean {
+  // Memory can outlive the finding that made it. A probation that still runs has an end.
+  if (status === 'HEALTHY')
+    return rejudgeAtMs !== undefined && probationStartMs(memory) !== undefined;
   return !isFine(status) || reason === PAUSED_UNREADY;
 }
 
 /** Adds what a workload's pods and events say to the verdict on the workload. Pure. */
-export function explain(verdict: Verdict, detail: WorkloadDetail): Verdict {
+export function explain(verdict: Judged, detail: WorkloadDetail): Verdict {
   if (!needsExplaining(verdict) || verdict.reason === 'Terminating') return verdict;
   const pods = detail.pods
     .map((pod) => parseResource(pod))
     .toSorted((a, b) => compareText(nameOf(a), nameOf(b)));
   const present = presentPods(pods);
   const warnings = parseWarnings(detail.events);
+  const sinceMs = probationStartMs(verdict.memory);
   const clues = distinct([
-    ...present.flatMap((pod) => podClues(pod, warnings, detail.clusterName)),
+    ...present.flatMap((pod) => podClues(pod, warnings, detail.clusterName, sinceMs)),
     ...ownerClues(pods, warnings, detail.clusterName),
   ]).filter((clue) => !verdict.causes.some(({ reason }) => reason === clue.reason));
   const [root] = clues;
-  const paused = verdict.status === 'SUSPENDED';
-  if (root === undefined || (paused && !root.decisive)) return verdict;
+  const fine = isFine(verdict.status);
+  if (root === undefined || (fine && !root.decisive)) return verdict;
 
-  const escalates = (paused || verdict.status === 'PROGRESSING') && root.decisive;
+  const escalates = (fine || verdict.status === 'PROGRESSING') && root.decisive;
   const failure = present.some(isReady) ? 'DEGRADED' : 'UNHEALTHY';
   const status = escalates ? failure : verdict.status;
   const names = root.decisive || root.reason === 'Unschedulable';
@@ -115,8 +124,17 @@ function parseWarnings(events: readonly JsonObject[]): Warning[] {
     .toSorted((a, b) => b.lastSeenMs - a.lastSeenMs || compareText(a.message, b.message));
 }
 
-function podClues(pod: Resource, warnings: readonly Warning[], clusterName: string): Clue[] {
-  if (isReady(pod)) return [];
+function podClues(
+  pod: Resource,
+  warnings: readonly Warning[],
+  clusterName: string,
+  onProbationSinceMs: number | undefined,
+): Clue[] {
+  const object = refOf({ ...pod.metadata, apiVersion: 'v1', kind: 'Pod' }, clusterName);
+  if (isReady(pod)) {
+    const loops = onProbationSinceMs === undefined ? [] : crashLoops(pod, onProbationSinceMs);
+    return loops.map((loop) => ({ ...loop, object, decisive: true }));
+  }
   const { uid, name } = pod.metadata;
   // A StatefulSet's new pod has the name of the old one, but not its uid.
   const own = warnings.filter(
@@ -124,7 +142,6 @@ function podClues(pod: Resource, warnings: readonly Warning[], clusterName: stri
       about.kind === 'Pod' && about.name === name && (about.uid ?? uid) === (uid ?? about.uid),
   );
   const faults = podFaults(pod).map((fault) => withPullError(fault, own));
-  const object = refOf({ ...pod.metadata, apiVersion: 'v1', kind: 'Pod' }, clusterName);
   return (faults.length > 0 ? faults : lesserFaults(pod, own)).map((fault) => ({
     ...fault,
     object,

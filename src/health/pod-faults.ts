@@ -4,7 +4,7 @@ import { asNumber, asObject, asObjects, asTimeMs, isObject } from '../model/json
 import type { JsonObject } from '../model/json.ts';
 import { finding, reasonCode } from './finding.ts';
 import type { Finding } from './finding.ts';
-import { MINUTE_MS } from './lifecycle.ts';
+import { probationMs, STABLE_RUN_MS } from './relapses.ts';
 import { conditionOf, counter, textOf } from './resource.ts';
 import type { Resource } from './resource.ts';
 
@@ -13,8 +13,6 @@ const PULL_FAILURE =
 const BAD_IMAGE = /^(InvalidImageName|ErrImageNeverPull)$/;
 const CANNOT_CREATE = /^(CreateContainer(Config)?Error|Pre(Create|Start)HookError)$/;
 const CANNOT_RUN = /^(CrashLoopBackOff|RunContainerError|PostStartHookError)$/;
-/** The kubelet forgets a container's crashes once it has run for this long. */
-const STABLE_RUN_MS = 10 * MINUTE_MS;
 
 export function isReady(pod: Resource): boolean {
   return conditionOf(pod, 'Ready')?.status === 'True';
@@ -39,15 +37,43 @@ export function podFaults(pod: Resource): Finding[] {
   ];
 }
 
-function faultOf(pod: Resource, container: JsonObject, init: boolean): Finding[] {
-  if (container.ready === true) return [];
+/** Containers that are ready only between crashes: they have yet to outlast their last run. */
+export function crashLoops(pod: Resource, atMs: number): Finding[] {
+  const loopOf = (container: JsonObject, init: boolean): Finding[] => {
+    const startedMs = asTimeMs(asObject(asObject(container.state).running).startedAt);
+    const exit = asObject(container.lastState).terminated;
+    if (container.ready !== true || startedMs === undefined || !isObject(exit)) return [];
+    const ranMs = runLengthMs(exit);
+    const untilMs = startedMs + probationMs(ranMs);
+    if (counter(container.restartCount) < 2 || ranMs >= STABLE_RUN_MS || atMs >= untilMs) return [];
+    const { subject, image } = describe(pod, container, init);
+    return [{ ...crash(pod, subject, exit), status: 'DEGRADED', image, untilMs }];
+  };
+  return [
+    ...asObjects(pod.status.initContainerStatuses)
+      .filter((one) => describe(pod, one, true).declared?.restartPolicy === 'Always')
+      .flatMap((one) => loopOf(one, true)),
+    ...asObjects(pod.status.containerStatuses).flatMap((one) => loopOf(one, false)),
+  ];
+}
+
+function runLengthMs(exit: JsonObject): number {
+  return (asTimeMs(exit.finishedAt) ?? 0) - (asTimeMs(exit.startedAt) ?? 0);
+}
+
+function describe(pod: Resource, container: JsonObject, init: boolean) {
   const name = textOf(container.name);
   const declared = asObjects(init ? pod.spec.initContainers : pod.spec.containers).find(
     (one) => one.name === name,
   );
   // The status holds the image as the runtime resolved it, or even the previous one.
   const image = textOf(declared?.image) || textOf(container.image) || undefined;
-  const subject = `${init ? 'Init container' : 'Container'} ${name}`;
+  return { declared, image, subject: `${init ? 'Init container' : 'Container'} ${name}` };
+}
+
+function faultOf(pod: Resource, container: JsonObject, init: boolean): Finding[] {
+  if (container.ready === true) return [];
+  const { declared, image, subject } = describe(pod, container, init);
   const waiting = asObject(asObject(container.state).waiting);
   const reason = textOf(waiting.reason);
   if (PULL_FAILURE.test(reason) || BAD_IMAGE.test(reason)) {
@@ -77,8 +103,7 @@ function failedExit(pod: Resource, container: JsonObject, finishes: boolean) {
 
   const startedMs = asTimeMs(asObject(running).startedAt) ?? Infinity;
   const wasReadySince = (conditionOf(pod, 'Ready')?.changedAtMs ?? 0) > startedMs;
-  const ranMs = (asTimeMs(previous.finishedAt) ?? 0) - (asTimeMs(previous.startedAt) ?? 0);
-  const looping = ranMs < STABLE_RUN_MS || previous.reason === 'OOMKilled';
+  const looping = runLengthMs(previous) < STABLE_RUN_MS || previous.reason === 'OOMKilled';
   return looping && !wasReadySince ? previous : undefined;
 }
 

@@ -6,6 +6,7 @@
 import { finding } from './finding.ts';
 import type { Finding } from './finding.ts';
 import { byDeadline, createdAtMs, MINUTE_MS, READY_WAIT_MS } from './lifecycle.ts';
+import { whileShort, whileWhole } from './relapses.ts';
 import type { Resource } from './resource.ts';
 
 /** Kubernetes' default for a Deployment. */
@@ -41,7 +42,9 @@ export function readReplicas(resource: Resource, replicas: Replicas): Finding {
       desired === 0
         ? finding('SUSPENDED', 'ScaledToZero', 'It is scaled to zero')
         : finding('HEALTHY', 'ReplicasAvailable', tally(replicas));
-    return live === undefined ? settled : { ...settled, memory: { generation, had: desired } };
+    if (live === undefined) return settled;
+    const whole = { ...settled, memory: { generation, had: desired } };
+    return desired === 0 ? whole : whileWhole(whole, live.memory, live.nowMs);
   }
   const had = updating ? 0 : hadAvailable(resource, replicas);
   const lost = available < Math.min(had, desired);
@@ -52,7 +55,8 @@ export function readReplicas(resource: Resource, replicas: Replicas): Finding {
   const best = Math.max(available + updated, before?.best ?? 0);
   const sinceMs = (best === before?.best ? before.sinceMs : undefined) ?? live.nowMs;
   const found = lost ? shortfall(replicas) : untilStalled(resource, replicas, sinceMs);
-  return { ...found, memory: { generation, had, best, sinceMs } };
+  const relapses = whileShort(live.memory, lost, live.nowMs);
+  return { ...found, memory: { generation, had, best, sinceMs, ...relapses } };
 }
 
 /** For an operator's replicas, which may be machines or databases and take long to start. */

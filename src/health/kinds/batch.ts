@@ -2,12 +2,15 @@ import { asObjects, asTimeMs } from '../../model/json.ts';
 import { countOf } from '../../model/text.ts';
 import { first, pausedBy, when } from '../checks.ts';
 import { finding } from '../finding.ts';
-import type { Finding, KindRules } from '../finding.ts';
-import { awaiting, byDeadline, MINUTE_MS } from '../lifecycle.ts';
+import type { Check, Finding, KindRules } from '../finding.ts';
+import { awaiting, byDeadline, createdAtMs, MINUTE_MS } from '../lifecycle.ts';
 import { counter, textOf } from '../resource.ts';
 import type { Resource } from '../resource.ts';
+import { longestWaitMs } from '../schedule.ts';
 
 const LONG_RUN_MS = 60 * MINUTE_MS;
+/** How late a controller may start a run. */
+const LATE_START_MS = 5 * MINUTE_MS;
 
 export const batchRules: KindRules = {
   'batch/Job': {
@@ -20,7 +23,11 @@ export const batchRules: KindRules = {
       runningJob,
     ),
   },
-  'batch/CronJob': { statusOptional: true, suspended: pausedBy('suspend'), read: cronJob },
+  'batch/CronJob': {
+    statusOptional: true,
+    suspended: remembering(pausedBy('suspend')),
+    read: remembering(cronJob),
+  },
 };
 
 function runningJob(resource: Resource): Finding[] {
@@ -30,8 +37,54 @@ function runningJob(resource: Resource): Finding[] {
   return [finding('PROGRESSING', 'JobRunning', `It has not completed. Pods: ${pods.join(', ')}`)];
 }
 
-/** A CronJob records no failures: a run has failed when it is over and left no success behind. */
+/** When a watching gateway saw the spec change. No run was owed under the new one before that. */
+function editedAtMs({ live, generation = 0 }: Resource): number | undefined {
+  const seen = live?.memory?.generation ?? generation;
+  return seen === generation ? live?.memory?.editedMs : live?.nowMs;
+}
+
+/** Keeps what `editedAtMs` needs, and the last failure, through every state. */
+function remembering(check: Check): Check {
+  return (resource) => {
+    const { live, generation = 0 } = resource;
+    if (live === undefined) return check(resource);
+    const editedMs = editedAtMs(resource);
+    const kept = { ...live.memory, generation, ...(editedMs !== undefined && { editedMs }) };
+    return check(resource).map((found) => ({ ...found, memory: { ...kept, ...found.memory } }));
+  };
+}
+
 function cronJob(resource: Resource): Finding[] {
+  const findings = lastRun(resource);
+  const { spec, status, live } = resource;
+  // A run that goes on may rightly hold the next one back.
+  if (live === undefined || asObjects(status.active).length > 0) return findings;
+  const scheduledMs = asTimeMs(status.lastScheduleTime);
+  const times = [
+    scheduledMs ?? createdAtMs(resource),
+    asTimeMs(status.lastSuccessfulTime),
+    editedAtMs(resource),
+  ];
+  const sinceMs = Math.max(...times.map((timeMs) => timeMs ?? -Infinity));
+  const schedule = textOf(spec.schedule);
+  const waitMs = Number.isFinite(sinceMs) ? longestWaitMs(schedule, sinceMs) : undefined;
+  if (waitMs === undefined) return findings;
+  const untilMs = sinceMs + waitMs + LATE_START_MS;
+  if (live.nowMs < untilMs) return findings.map((found) => ({ ...found, untilMs }));
+  const overdue = `A run is overdue on the schedule "${schedule}"`;
+  const missed =
+    scheduledMs === undefined
+      ? finding('UNHEALTHY', 'RunMissed', `${overdue}, and none has ever started`)
+      : finding(
+          'DEGRADED',
+          'RunMissed',
+          `${overdue}. The last was due at ${textOf(status.lastScheduleTime)}`,
+        );
+  return [...findings, missed];
+}
+
+/** A CronJob records no failures: a run has failed when it is over and left no success behind. */
+function lastRun(resource: Resource): Finding[] {
   const { status, live } = resource;
   const scheduledMs = asTimeMs(status.lastScheduleTime);
   const succeededMs = asTimeMs(status.lastSuccessfulTime);

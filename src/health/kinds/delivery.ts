@@ -15,7 +15,7 @@ import {
   when,
   within,
 } from '../checks.ts';
-import { finding, reasonCode } from '../finding.ts';
+import { finding, reasonCode, PAUSED_UNREADY } from '../finding.ts';
 import type { Finding, KindRule, KindRules } from '../finding.ts';
 import { awaiting, outdated } from '../lifecycle.ts';
 import { PROGRESS_DEADLINE_MS, readReplicas, tally } from '../replicas.ts';
@@ -205,9 +205,11 @@ function rollout(resource: Resource): Finding[] {
   ];
   if (stale.length > 0) return stale;
   const serves = counter(status.availableReplicas) > 0;
-  return [...rolloutFailure(resource), ...rolloutState(resource)].map((found) =>
-    isFailing(found.status) && !serves ? { ...found, status: 'UNHEALTHY' } : found,
-  );
+  const unready = counter(status.replicas) > counter(status.availableReplicas);
+  return [...rolloutFailure(resource), ...rolloutState(resource)].map((found) => {
+    if (found.reason === 'Paused' && unready) return { ...found, reason: PAUSED_UNREADY };
+    return isFailing(found.status) && !serves ? { ...found, status: 'UNHEALTHY' } : found;
+  });
 }
 
 function rolloutState(resource: Resource): Finding[] {

@@ -2,7 +2,7 @@ import { isFailing } from '../../model/verdict.ts';
 import { finding } from '../finding.ts';
 import type { Finding } from '../finding.ts';
 import { byDeadline, createdAtMs } from '../lifecycle.ts';
-import { isReady, podFailure, podFaults, runsToCompletion } from '../pod-faults.ts';
+import { crashLoops, isReady, podFailure, podFaults, runsToCompletion } from '../pod-faults.ts';
 import { PROGRESS_DEADLINE_MS } from '../replicas.ts';
 import { conditionOf, textOf } from '../resource.ts';
 import type { Resource } from '../resource.ts';
@@ -35,7 +35,10 @@ function alive(resource: Resource, faults: Finding[]): Finding[] {
   if (running && runsToCompletion(resource)) {
     return [...faults, finding('PROGRESSING', 'PodRunning', 'It is running and has not finished')];
   }
-  if (running && isReady(resource)) return [finding('HEALTHY', 'PodReady', 'It is ready')];
+  if (running && isReady(resource)) {
+    const loops = resource.live ? crashLoops(resource, resource.live.nowMs) : [];
+    return [...loops, finding('HEALTHY', 'PodReady', 'It is ready')];
+  }
   const ready = conditionOf(resource, 'Ready');
   const waiting =
     faults[0] ??
