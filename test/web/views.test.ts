@@ -252,6 +252,20 @@ describeWith('chromium')('the views of the status page', () => {
     await page.locator('main:focus').waitFor();
   });
 
+  it('works in a browser that refuses to store anything', async () => {
+    const page = await openTab(browser, gateway.origin, { colorScheme: 'light' });
+    // As Chromium does when a site's data is blocked.
+    await page.addInitScript(`
+      for (const name of ['localStorage', 'sessionStorage']) {
+        Object.defineProperty(window, name, {
+          get() { throw new DOMException('Access is denied', 'SecurityError'); },
+        });
+      }`);
+    await page.goto('/#/clusters');
+    await page.getByRole('button', { name: 'Switch between' }).click({ timeout: 20_000 });
+    await page.locator('html[data-theme=dark] tbody tr').first().waitFor();
+  });
+
   it("follows the system's theme until another is chosen, and remembers that", async () => {
     const page = await open('', { colorScheme: 'dark' });
     const background = () =>

@@ -1,20 +1,13 @@
 import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
-import { createCell } from '../live/cell.ts';
+import { createStoredCell } from '../live/stored-cell.ts';
 
-const TOKEN_KEY = 'fleetpulse.token';
 const REQUEST_TIMEOUT_MS = 20_000;
 
 /** Relative, so that the page also works under a proxy's path prefix. */
 export const endpoint = new URL('graphql', document.baseURI);
 
 /** Kept for this tab alone, and never put in a URL. */
-export const token = createCell(sessionStorage.getItem(TOKEN_KEY) ?? undefined);
-
-token.subscribe(() => {
-  const value = token.get();
-  if (value === undefined) sessionStorage.removeItem(TOKEN_KEY);
-  else sessionStorage.setItem(TOKEN_KEY, value);
-});
+export const token = createStoredCell('sessionStorage', 'fleetpulse.token');
 
 export function credentials(): { authorization?: string } {
   const value = token.get();

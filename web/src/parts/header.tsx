@@ -1,11 +1,12 @@
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 import { token } from '../api/client.ts';
 import { useCell } from '../live/cell.ts';
 import { connection, gatewayOf, streaming } from '../live/connection.ts';
+import { createStoredCell } from '../live/stored-cell.ts';
 import { hrefTo } from '../route.ts';
 import { KINDS } from '../text/kinds.ts';
 
-const THEME_KEY = 'fleetpulse.theme';
+const theme = createStoredCell('localStorage', 'fleetpulse.theme');
 const TABS = [
   { view: '', many: 'Overview' },
   ...Object.values(KINDS),
@@ -77,16 +78,14 @@ function Liveness() {
 
 /** Follows the system until told otherwise, and again once the choice agrees with it. */
 function ThemeSwitch() {
-  const [chosen, setChosen] = useState(() => localStorage.getItem(THEME_KEY));
+  const chosen = useCell(theme);
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = chosen ?? '';
-    if (chosen === null) localStorage.removeItem(THEME_KEY);
-    else localStorage.setItem(THEME_KEY, chosen);
   }, [chosen]);
   const flip = () => {
     const system = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
     const next = (chosen ?? system) === 'dark' ? 'light' : 'dark';
-    setChosen(next === system ? null : next);
+    theme.set(next === system ? undefined : next);
   };
   const label = 'Switch between light and dark';
   return (
