@@ -181,14 +181,14 @@ export type OverviewQueryVariables = Exact<{
 }>;
 
 
-export type OverviewQuery = { clusters: { counts: { unhealthy: number, degraded: number, unknown: number, progressing: number, healthy: number, suspended: number } } | null, addons: { counts: { unhealthy: number, degraded: number, unknown: number, progressing: number, healthy: number, suspended: number } } | null, managedResources: { counts: { unhealthy: number, degraded: number, unknown: number, progressing: number, healthy: number, suspended: number } } | null, healthScopes: { counts: { unhealthy: number, degraded: number, unknown: number, progressing: number, healthy: number, suspended: number } } | null, workloads: { counts: { unhealthy: number, degraded: number, unknown: number, progressing: number, healthy: number, suspended: number } } | null, incidents: { totalCount: number, nodes: Array<{ id: string, kind: IncidentKind, title: string, status: HealthStatus, reason: string, message: string, since: string, clusterNames: Array<string>, subjects: { totalCount: number } }> } | null, reach: { nodes: Array<{ status: HealthStatus, since: string, clusterNames: Array<string> }> } | null };
+export type OverviewQuery = { fleetGateway: { regions: Array<{ connected: boolean }> } | null, clusters: { counts: { unhealthy: number, degraded: number, unknown: number, progressing: number, healthy: number, suspended: number } } | null, addons: { counts: { unhealthy: number, degraded: number, unknown: number, progressing: number, healthy: number, suspended: number } } | null, managedResources: { counts: { unhealthy: number, degraded: number, unknown: number, progressing: number, healthy: number, suspended: number } } | null, healthScopes: { counts: { unhealthy: number, degraded: number, unknown: number, progressing: number, healthy: number, suspended: number } } | null, workloads: { counts: { unhealthy: number, degraded: number, unknown: number, progressing: number, healthy: number, suspended: number } } | null, incidents: { totalCount: number, nodes: Array<{ id: string, kind: IncidentKind, title: string, status: HealthStatus, reason: string, message: string, since: string, clusterNames: Array<string>, subjects: { totalCount: number } }> } | null, reach: { nodes: Array<{ status: HealthStatus, since: string, clusterNames: Array<string> }> } | null };
 
 export type MapClustersQueryVariables = Exact<{
   after?: string | null | undefined;
 }>;
 
 
-export type MapClustersQuery = { clusters: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ name: string, labels: Array<{ key: string, value: string }>, health: { status: HealthStatus, reason: string, since: string } }> } | null };
+export type MapClustersQuery = { clusters: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ name: string, labels: Array<{ key: string, value: string }>, health: { status: HealthStatus, reason: string, since: string }, gaps: Array<{ what: string }> }> } | null };
 
 export type IncidentPlacesQueryVariables = Exact<{
   after?: string | null | undefined;
@@ -566,6 +566,11 @@ export const ChangesDocument = new TypedDocumentString(`
     `) as unknown as TypedDocumentString<ChangesSubscription, ChangesSubscriptionVariables>;
 export const OverviewDocument = new TypedDocumentString(`
     query Overview($incidents: Int!) {
+  fleetGateway {
+    regions {
+      connected
+    }
+  }
   clusters(first: 1) {
     counts {
       ...Counts
@@ -643,6 +648,9 @@ export const MapClustersDocument = new TypedDocumentString(`
         status
         reason
         since
+      }
+      gaps {
+        what
       }
     }
   }

@@ -67,7 +67,6 @@ export function SubjectTable({ rows, mixed, withinCluster }: SubjectTableProps) 
   const place = withinCluster ? 'Namespace' : onlyClusters ? 'Version and nodes' : 'Where';
   return (
     <table class={withinCluster ? 'rows within' : 'rows'}>
-      {' '}
       <TableHead name="Name" place={place} />
       <tbody>
         {rows.map((row) => (

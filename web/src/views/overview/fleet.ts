@@ -6,7 +6,10 @@ import {
   type MapClustersQuery,
 } from '../../api/generated.ts';
 import { KINDS } from '../../text/kinds.ts';
-import { rankOf } from '../../text/statuses.ts';
+import { isObserved, rankOf } from '../../text/statuses.ts';
+
+/** These cost a cluster some of its details. Any other gap may hide subjects. */
+const HARMLESS_GAPS = new Set(['version', 'apis', 'nodes', 'pods']);
 
 export type MapCluster = NonNullable<MapClustersQuery['clusters']>['nodes'][number];
 export type Fleet = Awaited<ReturnType<typeof readFleet>>;
@@ -35,7 +38,14 @@ export async function readFleet(incidentCount: number, signal: AbortSignal) {
     worstIncidentIn: worstByCluster(reach),
     clusters: clusters.items,
     allClustersRead: clusters.complete,
+    partlyRead: clusters.items.filter(isPartlyRead).map(({ name }) => name),
+    lostRegions: present(overview.fleetGateway).regions.filter(({ connected }) => !connected)
+      .length,
   };
+}
+
+function isPartlyRead(cluster: MapCluster): boolean {
+  return isObserved(cluster) && cluster.gaps.some(({ what }) => !HARMLESS_GAPS.has(what));
 }
 
 function worstByCluster(incidents: readonly { status: HealthStatus; clusterNames: string[] }[]) {

@@ -2,7 +2,6 @@ import { useContext } from 'preact/hooks';
 import type { IncidentKind } from '../../api/generated.ts';
 import { Empty, Panel } from '../../parts/layout.tsx';
 import { Glyph, Outdated, statusText } from '../../parts/status.tsx';
-
 import { Age } from '../../parts/time.tsx';
 import { hrefTo, hrefWith } from '../../route.ts';
 import { counted, formatCount } from '../../text/format.ts';
