@@ -5,6 +5,9 @@ import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { z } from 'zod';
 import type { Operation } from './operations';
 
+/** The gateway sends a comment every 10 s, so a stream that is silent for this long is dead. */
+const STREAM_SILENCE_MS = 30_000;
+
 const resultSchema = z.object({
   data: z.record(z.string(), z.unknown()).nullish(),
   errors: z
@@ -64,26 +67,40 @@ export class GatewayClient {
     }
   }
 
-  /** Yields events until the gateway ends the stream. Aborting the signal makes it throw. */
+  /** Yields events until the gateway ends the stream. Silence, or an abort, makes it throw. */
   async *subscribe<Data, Variables>(
     operation: Operation<Data, Variables>,
     variables: Variables,
     signal: AbortSignal,
   ): AsyncGenerator<Answer<Data>> {
+    const silence = new AbortController();
+    let deadline: NodeJS.Timeout | undefined;
+    const expectMore = () => {
+      clearTimeout(deadline);
+      deadline = setTimeout(() => silence.abort(), STREAM_SILENCE_MS);
+    };
     try {
-      const response = await this.post(operation, variables, 'text/event-stream', signal);
+      expectMore();
+      const stop = AbortSignal.any([signal, silence.signal]);
+      const response = await this.post(operation, variables, 'text/event-stream', stop);
       if (!response.ok || !response.body) {
         yield dataOf<Data>(await response.text(), response.status);
         return;
       }
       const events = response.body
         .pipeThrough(new TextDecoderStream())
-        .pipeThrough(new EventSourceParserStream());
+        .pipeThrough(new EventSourceParserStream({ onComment: expectMore }));
       for await (const { event, data } of events) {
+        expectMore();
         if (event === 'next') yield dataOf<Data>(data, response.status);
       }
     } catch (error) {
-      throw explain(error);
+      if (!silence.signal.aborted) throw explain(error);
+      throw new ServiceUnavailableError(
+        `The Fleetpulse gateway sent nothing for ${STREAM_SILENCE_MS / 1000} s.`,
+      );
+    } finally {
+      clearTimeout(deadline);
     }
   }
 

@@ -3,7 +3,7 @@ import { ConfigReader } from '@backstage/config';
 import { loadConfigSchema } from '@backstage/config-loader';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { changes, clusterList, GatewayClient } from '../../fleetpulse-node/src';
 
 const clientOf = (fleetpulse) => GatewayClient.fromConfig(new ConfigReader({ fleetpulse }));
@@ -49,6 +49,33 @@ it('fails a subscription that the gateway refuses inside the stream', async () =
   const events = client.subscribe(changes, { after: 'old' }, new AbortController().signal);
 
   await expect(events.next()).rejects.toThrow('Cursor expired');
+});
+
+it('keeps a quiet stream while comments arrive, and fails it when they stop', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => vi.useRealTimers());
+  // In place of a socket, so that what is written has arrived before the clock moves.
+  let stream;
+  const body = new ReadableStream({ start: (controller) => (stream = controller) });
+  const fetching = vi.spyOn(globalThis, 'fetch').mockImplementation(async (_, { signal }) => {
+    signal.addEventListener('abort', () => stream.error(signal.reason));
+    return new Response(body);
+  });
+  onTestFinished(() => fetching.mockRestore());
+  const ended = vi.fn();
+  clientOf({ url: 'http://gateway.invalid/graphql' })
+    .subscribe(changes, { after: 'now' }, new AbortController().signal)
+    .next()
+    .then(ended, ended);
+
+  for (let beat = 0; beat < 10; beat += 1) {
+    await vi.advanceTimersByTimeAsync(10_000);
+    stream.enqueue(new TextEncoder().encode(':\n\n'));
+  }
+  expect(ended).not.toHaveBeenCalled();
+
+  await vi.advanceTimersByTimeAsync(31_000);
+  expect(ended.mock.lastCall?.[0].message).toContain('sent nothing for 30 s');
 });
 
 it.each([

@@ -6,7 +6,7 @@ import { Feeds } from '../../fleetpulse-backend/src/Feeds';
 import { STREAM_LIFETIME_MS, streamView } from '../../fleetpulse-backend/src/stream';
 import { followView } from '../../fleetpulse/src/live/followView';
 
-async function follow() {
+async function follow(answer?) {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'] });
   const feeds = new Feeds({ warn() {} });
   const source = {
@@ -17,6 +17,7 @@ async function follow() {
   const state = { allowed: true, requests: 0, messages: [] };
   const server = createServer((_, response) => {
     state.requests += 1;
+    if (answer) return answer(response);
     if (state.allowed) return streamView(feeds, source, response);
     const error = { name: 'NotAllowedError', message: 'No longer' };
     response
@@ -69,4 +70,15 @@ it('notices within a minute that the permission was withdrawn', async () => {
 
   await until(() => state.messages.at(-1).problem);
   expect(state.messages.at(-1).problem).toEqual({ name: 'NotAllowedError', message: 'No longer' });
+});
+
+it.each([
+  ["a proxy's sign-in page", 'text/html', '<!doctype html><title>Sign in</title>'],
+  ['a stream that ends with no view', 'text/event-stream', ''],
+])('takes %s for a problem, and not for a stream to renew', async (_, type, body) => {
+  const state = await follow((response) =>
+    response.writeHead(200, { 'content-type': type }).end(body),
+  );
+
+  expect(state.messages).toMatchObject([{ problem: { name: 'ServiceUnavailableError' } }]);
 });

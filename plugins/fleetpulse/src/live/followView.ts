@@ -63,8 +63,11 @@ async function readStream<V extends View>(
       .pipeThrough(new TextDecoderStream())
       .pipeThrough(new EventSourceParserStream())
       .getReader();
+    let event = await events.read();
+    // Such as a proxy's sign-in page, which would otherwise be fetched each second in silence.
+    if (event.done) throw new Error('The answer held no event');
     // Safari cannot iterate over a stream.
-    for (let event = await events.read(); !event.done; event = await events.read()) {
+    for (; !event.done; event = await events.read()) {
       if (signal.aborted) return;
       clearTimeout(silence);
       silence = giveUpOnSilence();
