@@ -86,7 +86,7 @@ export type IncidentKind =
 
 export type CountsFragment = { healthy: number, progressing: number, suspended: number, degraded: number, unhealthy: number, unknown: number };
 
-export type GatewayFragment = { now: string, simulated: boolean, logCursor: string };
+export type GatewayFragment = { now: string, simulated: boolean, logCursor: string, storeAvailable: boolean, regions: Array<{ name: string, connected: boolean }> };
 
 export type VerdictFragment = { status: HealthStatus, lastKnownStatus: HealthStatus | null, stale: boolean, flapping: boolean, reason: string, message: string, since: string, observedAt: string | null };
 

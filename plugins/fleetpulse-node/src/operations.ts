@@ -23,6 +23,11 @@ const SHARED_FRAGMENTS = /* GraphQL */ `
     now
     simulated
     logCursor
+    storeAvailable
+    regions {
+      name
+      connected
+    }
   }
 
   fragment Verdict on Health {

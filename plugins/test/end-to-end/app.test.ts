@@ -124,6 +124,25 @@ it('is loading until the backend answers, and stops being green when that goes s
   expect([await verdict(), await greens()]).toEqual(['Unknown', 0]);
 });
 
+it.each([CHECKOUT, '/fleetpulse'])('tells on %s of a lost region and store', async (path) => {
+  // The real view is altered on its way, since this gateway has neither regions nor PostgreSQL.
+  const { page } = await visit(path, {
+    prepare: (tab) =>
+      tab.route(/\/stream(\?|$)/, async (route) => {
+        const url = route.request().url().replace('/stream', '');
+        const view = await (await route.fetch({ url })).json();
+        view.fleetGateway.regions.push({ name: 'asia', connected: false });
+        view.fleetGateway.storeAvailable = !view.fleetGateway.storeAvailable;
+        const body = `data: ${JSON.stringify({ view, ageMs: 0, live: true })}\n\n`;
+        await route.fulfill({ contentType: 'text/event-stream', body });
+      }),
+  });
+
+  await page.getByText('Regions out of sight: asia').waitFor();
+  await page.getByText('The gateway cannot reach its store').waitFor();
+  await page.unrouteAll({ behavior: 'wait' });
+});
+
 it('refuses a user who may not read', async () => {
   const { page, card, greens } = await visit(CHECKOUT, { user: 'contractor' });
   await card.getByText('You lack the permission fleetpulse.entity.read').waitFor();

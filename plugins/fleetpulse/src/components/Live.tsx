@@ -2,7 +2,7 @@ import { Alert, Flex, Skeleton } from '@backstage/ui';
 import { VIEW_LIFETIME_MS, type Problem, type View } from 'backstage-plugin-fleetpulse-common';
 import { createContext, useContext, useEffect, useReducer, type ReactNode } from 'react';
 import type { LiveView } from '../live/useLiveView';
-import { formatAge } from '../model/format';
+import { formatAge, formatNames } from '../model/format';
 
 /** Apart, so that each second redraws only the ages. */
 const GatewayNowMs = createContext(0);
@@ -78,11 +78,40 @@ function Aging(props: {
           {current && !last.live && (
             <Alert icon title="Live updates are interrupted. Changes may show a little late." />
           )}
+          {current && <GatewayTrouble view={last.view} />}
           {simulated && <Alert icon title="These clusters are simulated." />}
           {children}
         </Flex>
       </IsCurrent.Provider>
     </GatewayNowMs.Provider>
+  );
+}
+
+/** What no verdict in the view can tell: a region that never answered has left none behind. */
+function GatewayTrouble({ view }: { view: View }) {
+  // The backend is upgraded apart from the app, and an older one sends neither.
+  const { storeAvailable = true, regions = [] } = view.fleetGateway;
+  const lost = regions.filter(({ connected }) => !connected).map(({ name }) => name);
+  const oneKnownCluster = view.type === 'cluster' && view.cluster !== null;
+  return (
+    <>
+      {!storeAvailable && (
+        <Alert
+          icon
+          status="warning"
+          title="The gateway cannot reach its store"
+          description="No change can be recorded, so verdicts are turning stale."
+        />
+      )}
+      {lost.length > 0 && !oneKnownCluster && (
+        <Alert
+          icon
+          status="warning"
+          title={`Regions out of sight: ${formatNames(lost)}`}
+          description="What runs there may be missing here."
+        />
+      )}
+    </>
   );
 }
 
