@@ -6,6 +6,12 @@ function idOf(prefix: string, ...parts: string[]): string {
   return `${prefix}:${escaped.join('/')}`;
 }
 
+/** What follows an id's prefix, as it was before it was escaped. */
+export function partsOfId(id: string): string[] {
+  const escaped = id.slice(id.indexOf(':') + 1).split('/');
+  return escaped.map((part) => part.replaceAll('%2F', '/').replaceAll('%25', '%'));
+}
+
 /** The API group of an `apiVersion`; `''` for the core group. */
 export function groupOf(apiVersion: string): string {
   return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
@@ -46,7 +52,5 @@ export function workloadId(object: {
 
 /** The cluster that an id names. Undefined for a scope that spans clusters. */
 export function clusterNameOfId(id: string): string | undefined {
-  if (id.startsWith('scope:')) return undefined;
-  const [escaped = ''] = id.slice(id.indexOf(':') + 1).split('/', 1);
-  return escaped.replaceAll('%2F', '/').replaceAll('%25', '%');
+  return id.startsWith('scope:') ? undefined : partsOfId(id)[0];
 }

@@ -85,6 +85,11 @@ export function verdictOf(status: HealthStatus, { reason, message }: Problem): V
   };
 }
 
+/** Whether going from one to the other is no transition. */
+export function readsTheSame(a: Verdict, b: Verdict): boolean {
+  return a.status === b.status && a.reason === b.reason && a.progressing === b.progressing;
+}
+
 /** A verdict as a reader gets it: with its age, and UNKNOWN once its evidence has expired. */
 export interface Health extends Verdict {
   causeCount: number;

@@ -5,7 +5,7 @@ import { REMOVED, type Transition } from '../model/log.ts';
 import { FLAP_FAILURES, membersOf, placesBehind } from '../model/subject.ts';
 import type { Condition, Member, Observation, Subject } from '../model/subject.ts';
 import { truncate } from '../model/text.ts';
-import { isFailing, MAX_CAUSES, MAX_MESSAGE_LENGTH } from '../model/verdict.ts';
+import { isFailing, MAX_CAUSES, MAX_MESSAGE_LENGTH, readsTheSame } from '../model/verdict.ts';
 import type { Cause, Verdict } from '../model/verdict.ts';
 
 const MAX_TRANSITION_CAUSES = 20;
@@ -119,8 +119,4 @@ export function transitionOf(
     causes: after?.verdict.causes.slice(0, MAX_TRANSITION_CAUSES) ?? NO_CAUSES,
     places: placesBehind(subject),
   };
-}
-
-function readsTheSame(a: Verdict, b: Verdict): boolean {
-  return a.status === b.status && a.reason === b.reason && a.progressing === b.progressing;
 }

@@ -1,7 +1,7 @@
 /** Which subjects a command is about. */
 
 import { InvalidArgumentError } from 'commander';
-import { clusterNameOfId } from '../../model/ids.ts';
+import { clusterNameOfId, partsOfId } from '../../model/ids.ts';
 import type { SubjectKind } from '../../model/subject.ts';
 
 /** A kind of subject, or the workloads of one Kubernetes kind. */
@@ -46,7 +46,7 @@ const SPELLINGS: readonly (readonly [KindChoice, ...string[]])[] = [
 ];
 
 export const KIND_WORDS = 'cluster, addon, managedresource, scope, workload';
-const ID = /^(?:cluster|addon|managedresource|healthscope|scope|workload):(?:.*\/)?(.*)$/s;
+const ID = /^(?:cluster|addon|managedresource|healthscope|scope|workload):/;
 
 function kindOfWord(word: string): KindChoice | undefined {
   const plain = word.toLowerCase().replaceAll(/[-_\s]/g, '');
@@ -90,7 +90,7 @@ export function listArgumentsOf(selection: Selection) {
 }
 
 function nameInId(id: string): string | undefined {
-  return ID.exec(id)?.[1]?.replaceAll('%2F', '/').replaceAll('%25', '%');
+  return ID.test(id) ? partsOfId(id).at(-1) : undefined;
 }
 
 /** `Deployment` for `workload:prod/shop/Deployment.apps/cart`. */

@@ -5,6 +5,7 @@ import type { Condition, ManagedResourceObservation, WriteBack } from '../../mod
 import type { Problem, Verdict } from '../../model/verdict.ts';
 import { Check, type Host } from '../members/check.ts';
 import type { Site } from '../members/site.ts';
+import { storedCondition } from '../stored-condition.ts';
 import { OWN_CONDITION, ownCondition, withConditions } from '../write-back/conditions.ts';
 import type { WantedCondition } from '../write-back/conditions.ts';
 import { assess } from './assessment.ts';
@@ -104,11 +105,7 @@ export class ManagedResourceCheck extends Check<ManagedResource, Findings> {
   }
 
   #storedConditions(types: readonly string[]): Condition[] {
-    return types
-      .flatMap((type) => conditionOf(this.owner, type) ?? [])
-      .map(({ type, status, reason, message, changedAtMs }) => {
-        return { type, status, reason, message, lastTransitionMs: changedAtMs };
-      });
+    return types.flatMap((type) => conditionOf(this.owner, type) ?? []).map(storedCondition);
   }
 
   #report(topicName: string, found: Found): void {

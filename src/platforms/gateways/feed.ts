@@ -1,4 +1,5 @@
 import { FleetpulseError } from '../../model/errors.ts';
+import { readsTheSame } from '../../model/verdict.ts';
 import { createListeners } from '../../runtime/listeners.ts';
 import { sleep, unlessAborted } from '../../runtime/waiting.ts';
 import { ANSWERS, type RemoteEvent, type RemoteTransition } from './answers.ts';
@@ -7,7 +8,7 @@ import { identityOf, topicOf, type Identity } from './identity.ts';
 import { UNREACHABLE } from './link.ts';
 import type { MirroredCluster } from './mirrored-cluster.ts';
 import { CHANGES, EVENTS, ORIGIN } from './operations.ts';
-import { observationOf, readsTheSame, verdictOfHealth, verdictOfTransition } from './translate.ts';
+import { observationOf, verdictOfHealth, verdictOfTransition } from './translate.ts';
 
 const EVENTS_PER_COMMIT = 500;
 /** The socket is held long before this, but for the moments in which we wait for an answer on it. */

@@ -1,6 +1,6 @@
 /** Reads a region's ids, and makes ours from them. */
 
-import { clusterId } from '../../model/ids.ts';
+import { clusterId, partsOfId } from '../../model/ids.ts';
 import { PROBE_TOPIC } from '../../model/sight.ts';
 import type { SubjectKind } from '../../model/subject.ts';
 
@@ -26,9 +26,9 @@ const FORMS = new Map<string, { kind: SubjectKind; parts: number }>([
 
 /** Undefined for what is not mirrored: a scope that spans clusters, or a kind that is new to us. */
 export function identityOf(id: string): Identity | undefined {
-  const [prefix, escaped] = split(id);
+  const [prefix] = split(id);
   const form = FORMS.get(prefix);
-  const parts = escaped.map((part) => part.replaceAll('%2F', '/').replaceAll('%25', '%'));
+  const parts = partsOfId(id);
   const [clusterName, namespace = '', type = ''] = parts;
   if (!form || parts.length !== form.parts || !clusterName) return undefined;
   return {

@@ -50,10 +50,6 @@ export function verdictOfTransition(transition: RemoteVerdict, source: Source): 
   return { status: to ?? 'UNKNOWN', reason, message, progressing, causes };
 }
 
-export function readsTheSame(a: Verdict, b: Verdict): boolean {
-  return a.status === b.status && a.reason === b.reason && a.progressing === b.progressing;
-}
-
 /** The API gives nothing but the status of a verdict that is stale. */
 function lastKnown(status: HealthStatus): Verdict {
   const message = 'It was out of sight in its region when it was read';

@@ -6,6 +6,7 @@ import { parseConditions } from '../../health/resource.ts';
 import type { Condition } from '../../model/subject.ts';
 import type { Problem, Verdict } from '../../model/verdict.ts';
 import type { Report, ReportedWay } from '../platform.ts';
+import { storedCondition } from '../stored-condition.ts';
 import { HubWatch, type HubContext, type HubWatchOptions } from './hub-watch.ts';
 import { LEASE_VIEW, LEASES, Renewals, type Lease } from './leases.ts';
 
@@ -122,15 +123,7 @@ export function reportOf(word: Word, renewedAtMs: number | undefined, nowMs: num
 
 /** An object's `status.conditions`, in an order that does not depend on the object's. */
 export function conditionsOf(list: unknown): Condition[] {
-  return parseConditions(list)
-    .slice(0, MAX_CONDITIONS)
-    .map(({ type, status, reason, message, changedAtMs }) => ({
-      type,
-      status,
-      reason,
-      message,
-      lastTransitionMs: changedAtMs,
-    }));
+  return parseConditions(list).slice(0, MAX_CONDITIONS).map(storedCondition);
 }
 
 export function findCondition(

@@ -3,14 +3,13 @@
 import { amountsOf } from '../../health/cluster-resources.ts';
 import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../model/json.ts';
 import { formatQuantity } from '../../model/quantity.ts';
-import type { Capacity, ClusterApi } from '../../model/subject.ts';
+import { MAX_VERSION_LENGTH, type Capacity, type ClusterApi } from '../../model/subject.ts';
 import { compareText, truncate } from '../../model/text.ts';
 import { verdictOf } from '../../model/verdict.ts';
 import { conditionsOf, findCondition, problemOfCondition, type Word } from '../hubs/reports.ts';
 
 /** How long Karmada itself waits for a silent agent. */
 const DEFAULT_LEASE_SECONDS = 40;
-const MAX_VERSION_LENGTH = 128;
 const MAX_COUNT = 2 ** 31 - 1;
 
 const NEVER = { reason: 'ClusterStatusNeverUpdated', message: 'The agent has not reported yet' };

@@ -1,7 +1,12 @@
 import { problemOf } from '../../kube/index.ts';
 import type { Discovery, KubeCluster } from '../../kube/types.ts';
 import { asString } from '../../model/json.ts';
-import type { ClusterApi, Condition, Gap } from '../../model/subject.ts';
+import {
+  MAX_VERSION_LENGTH,
+  type ClusterApi,
+  type Condition,
+  type Gap,
+} from '../../model/subject.ts';
 import { truncate } from '../../model/text.ts';
 import type { Problem } from '../../model/verdict.ts';
 import type { ClusterContext } from '../platform.ts';
@@ -10,7 +15,6 @@ import type { ClusterSubject } from './cluster-subject.ts';
 /** An upgrade restarts the API server, which is noticed at once. This is for one behind a proxy. */
 const VERSION_EVERY_MS = 5 * 60_000;
 const VERSION_RETRY_MS = 15_000;
-const MAX_VERSION_LENGTH = 128;
 
 /** Clusters that serve the same APIs share one Discovery's resources, and so one list of them. */
 const apisOfResources = new WeakMap<Discovery['resources'], ClusterApi[]>();

@@ -1,6 +1,7 @@
 /** What a ManagedCluster says of itself. */
 
 import { asNumber, asObject, asString, type JsonObject } from '../../model/json.ts';
+import { MAX_VERSION_LENGTH } from '../../model/subject.ts';
 import { truncate } from '../../model/text.ts';
 import { verdictOf } from '../../model/verdict.ts';
 import { conditionsOf, findCondition, problemOfCondition, type Word } from '../hubs/reports.ts';
@@ -8,7 +9,6 @@ import { conditionsOf, findCondition, problemOfCondition, type Word } from '../h
 const DEFAULT_LEASE_SECONDS = 60;
 /** The hub gives up on an agent after this many lease durations. */
 const MISSED_RENEWALS = 5;
-const MAX_VERSION_LENGTH = 128;
 
 /** The hub also copies this onto the Available condition of each of the member's addons. */
 export const AGENT_SILENT = {
