@@ -7,7 +7,7 @@ import type { ViewCache } from './view-cache.ts';
 const NUMBER = /^\d+$/;
 
 /** Versions can exceed 2^53. Those of a server that does not number them have no order. */
-export function isNewer(a: string | undefined, b: string | undefined): boolean {
+function isNewer(a: string | undefined, b: string | undefined): boolean {
   if (!a || !b) return false;
   const greater = a.length === b.length ? a > b : a.length > b.length;
   return greater && NUMBER.test(a) && NUMBER.test(b);

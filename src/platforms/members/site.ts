@@ -50,7 +50,7 @@ export class Site<Facts> {
     const interruption = this.pool?.interruption;
     if (!this.#remote) return interruption && { problem: interruption, certain: false };
     const lost = found(cluster.index.lossOf(clusterName, REACH_TOPIC));
-    // Whoever lists the target is given as long as any topic is to be confirmed.
+    // A target that nobody has listed yet is trouble only once its topic's wait has run out.
     const unlisted = !this.pool && this.#ownLoss ? UNLISTED : undefined;
     const cause = lost ?? interruption ?? unlisted;
     if (!cause) return undefined;

@@ -9,7 +9,7 @@ import { unavailable } from '../errors.ts';
 import { addressOf, type Address } from './address.ts';
 
 /** For calls that touch few rows. It is well under a lease, so that a second try can still renew. */
-export const QUICK_MS = 4000;
+const QUICK_MS = 4000;
 /** For commits, and for reading changes and history. */
 export const BULK_MS = 20_000;
 /** For loading or moving the whole state, and for migrations. */
