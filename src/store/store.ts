@@ -51,8 +51,6 @@ export interface LogQuery {
 
 export interface LogPage {
   entries: LogEntry[];
-  /** Entries up to and including this one have been pruned. Read no earlier than `entries`. */
-  prunedSeq: number;
 }
 
 export interface RecheckRequest {
@@ -98,7 +96,10 @@ export interface Store extends NameClaims {
    */
   holdLeases(units: readonly string[], ttlMs: number): Promise<Lease[]>;
 
-  /** Asks a unit's owner for a check. True once it answers so; false if it fails or on abort. */
+  /**
+   * Asks a unit's owner for a check. True once it answers so; false if it fails or on abort, and
+   * always in a store that is not shared.
+   */
   requestRecheck(
     unit: string,
     subjectIds: readonly string[],

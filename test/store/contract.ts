@@ -214,14 +214,6 @@ export function describeContract(newPlace: () => Promise<Partial<StoreOptions>>)
       const store = await open(await newPlace());
       expect(await store.announce(LONG_MS)).toEqual([store.replicaId]);
     });
-
-    it('answers a recheck of a unit that it holds itself', async () => {
-      const { store } = await start();
-      store.serveRechecks(async ({ subjectIds }) => subjectIds[0] === 'a');
-      const { signal } = new AbortController();
-      expect(await store.requestRecheck('unit', ['a'], signal)).toBe(true);
-      expect(await store.requestRecheck('unit', ['b'], signal)).toBe(false);
-    });
   });
 
   describe('log', () => {
@@ -267,10 +259,10 @@ export function describeContract(newPlace: () => Promise<Partial<StoreOptions>>)
       const times = [...oneTo(2500), 9000, 5];
       await commit({ log: times.map((atMs) => transition('a', { atMs })) });
       await store.prune(1);
-      expect((await store.readLog({ limit: 1 })).prunedSeq).toBe(0);
+      expect(seqsOf((await store.readLog({ limit: 1 })).entries)).toEqual([1]);
       await store.prune(9000);
       const page = await store.readLog({ limit: 9 });
-      expect([page.prunedSeq, seqsOf(page.entries)]).toEqual([2500, [2501, 2502]]);
+      expect(seqsOf(page.entries)).toEqual([2501, 2502]);
     });
 
     it('never reuses a seq after everything was pruned', async () => {
@@ -280,7 +272,7 @@ export function describeContract(newPlace: () => Promise<Partial<StoreOptions>>)
       await before.store.prune(2000);
       await before.store.close();
       const { store, commit, log } = await openReplica(place);
-      expect(await store.readLog({ limit: 9 })).toEqual({ entries: [], prunedSeq: 2 });
+      expect(await store.readLog({ limit: 9 })).toEqual({ entries: [] });
       await commit({ log: [transition('a')] });
       expect(seqsOf(log)).toEqual([3]);
     });

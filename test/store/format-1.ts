@@ -31,7 +31,6 @@ export async function expectFormat1Content(place: Partial<StoreOptions>): Promis
   });
   expect([...sights.values(), ...heartbeats.values()]).toEqual([sight('eu'), heartbeat('eu')]);
   expect(await store.readLog({ limit: 9 })).toEqual({
-    prunedSeq: 1,
     entries: [
       { ...transition('a', { atMs: 2000 }), seq: 2 },
       { ...freshness('eu', 3000), seq: 3 },

@@ -344,6 +344,12 @@ describeWith('postgresql')('the PostgreSQL store', () => {
       expect(await database.query('SELECT FROM fleetpulse.rechecks')).toEqual([]);
     });
 
+    it('are answered by the asker when it holds the unit itself', async () => {
+      const { far } = await startPair();
+      far.store.serveRechecks(async () => true);
+      expect(await far.store.requestRecheck('far', ['a'], never)).toBe(true);
+    });
+
     it('go to the next owner when the first loses the unit', async () => {
       const { database, near, far } = await startPair();
       let fail: ((checked: boolean) => void) | undefined;

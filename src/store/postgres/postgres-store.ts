@@ -107,20 +107,8 @@ class PostgresStore implements Store {
 
   async readLog(query: LogQuery): Promise<LogPage> {
     const { sql, values } = selectLog(query, DIALECT);
-    // The join gives one row, for `pruned_seq`, even when no entry matches.
-    const rows = await this.#database.queryHistory<{
-      pruned_seq: string;
-      seq: string | null;
-      body: string | null;
-    }>(
-      `SELECT pruned_seq, seq, body FROM fleetpulse.head LEFT JOIN (${sql}) page ON TRUE
-       ORDER BY seq ${query.newestFirst ? 'DESC' : 'ASC'}`,
-      values,
-    );
-    return {
-      entries: rows.flatMap(({ seq, body }) => (body === null ? [] : entryOf(Number(seq), body))),
-      prunedSeq: Number(rows[0]?.pruned_seq),
-    };
+    const rows = await this.#database.queryHistory<{ seq: string; body: string }>(sql, values);
+    return { entries: rows.map(({ seq, body }) => entryOf(Number(seq), body)) };
   }
 
   async readCheckpoint(key: string): Promise<string | undefined> {

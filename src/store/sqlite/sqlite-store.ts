@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '../../model/errors.ts';
-import { unlessAborted } from '../../runtime/waiting.ts';
 import { changesOf, mergeWrites } from '../batch.ts';
 import { unavailable } from '../errors.ts';
 import { shareSubject } from '../shared-parts.ts';
-import type { Changes, Lease, LogPage, LogQuery, RecheckRequest, Store, Write } from '../store.ts';
+import type { Changes, Lease, LogPage, LogQuery, Store, Write } from '../store.ts';
 import { explaining, openFile, readHead, type Head, type StoreFile } from './file.ts';
 import { loadTable, pruneStep, readBody, readEntries, writeBatch, writeBodies } from './tables.ts';
 
@@ -21,7 +20,6 @@ export class SqliteStore implements Store {
   #lastEpoch = 0;
   #lastCommit: { number: number; leftOut: string[] } | undefined;
   #listener: ((changes: Changes) => void) | undefined;
-  #recheckHandler: ((request: RecheckRequest) => Promise<boolean>) | undefined;
   #closed = false;
 
   constructor(dataDir: string) {
@@ -61,8 +59,7 @@ export class SqliteStore implements Store {
   }
 
   async readLog(query: LogQuery): Promise<LogPage> {
-    const entries = this.#attempt(() => readEntries(this.#file.connection, query));
-    return { entries, prunedSeq: this.#head.prunedSeq };
+    return { entries: this.#attempt(() => readEntries(this.#file.connection, query)) };
   }
 
   async readCheckpoint(key: string): Promise<string | undefined> {
@@ -100,19 +97,12 @@ export class SqliteStore implements Store {
     return Array.from(this.#epochs, ([unit, epoch]) => ({ unit, epoch }));
   }
 
-  async requestRecheck(
-    unit: string,
-    subjectIds: readonly string[],
-    signal: AbortSignal,
-  ): Promise<boolean> {
-    if (!this.#recheckHandler || !this.#epochs.has(unit)) return false;
-    const checked = this.#recheckHandler({ id: randomUUID(), unit, subjectIds }).catch(() => false);
-    return unlessAborted(checked, signal, false);
+  /** There is no other replica to ask, or to be asked by. */
+  async requestRecheck(): Promise<boolean> {
+    return false;
   }
 
-  serveRechecks(handler: (request: RecheckRequest) => Promise<boolean>): void {
-    this.#recheckHandler = handler;
-  }
+  serveRechecks(): void {}
 
   async close(): Promise<void> {
     this.#closed = true;
