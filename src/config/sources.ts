@@ -5,12 +5,12 @@ import { FleetpulseError } from '../model/errors.ts';
 import { isObject } from '../model/json.ts';
 import { readConfigFile, safeKey, type ConfigFile } from './file.ts';
 import { keyOf, settingsFlags, variableOf, type Flag, type FlagName } from './flags.ts';
-import { resolvePath, type Environment } from './paths.ts';
+import { resolvePath } from './paths.ts';
 
 export interface SettingsInput {
   /** Commander's `opts()`. Options that are not settings are ignored. */
   flags: Readonly<Record<string, unknown>>;
-  env: Environment;
+  env: NodeJS.ProcessEnv;
   /** For a command that takes only some flags: the variables of the others are ignored too. */
   only?: readonly FlagName[];
 }
@@ -71,7 +71,7 @@ function overrideOf(flag: Flag, { flags, env }: SettingsInput): Override | undef
   return items.length > 0 ? { value: items, origin } : undefined;
 }
 
-function openFile(named: Override | undefined, env: Environment) {
+function openFile(named: Override | undefined, env: NodeJS.ProcessEnv) {
   if (!named) return { file: NO_FILE, folder: '.' };
   if (typeof named.value !== 'string' || named.value === '') {
     throw invalid(`${named.origin}: must not be empty`);

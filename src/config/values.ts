@@ -4,7 +4,7 @@ import { isIPv6 } from 'node:net';
 import { z } from 'zod';
 import { messageOf } from '../model/errors.ts';
 import { isObject } from '../model/json.ts';
-import { isLabelKey, parseSelector } from '../model/selector.ts';
+import { isLabelKey, isLabelValue, parseSelector } from '../model/selector.ts';
 import type { WriteMode, WriteSystem } from '../model/settings.ts';
 import { refuse } from './shapes.ts';
 
@@ -130,8 +130,8 @@ export const labelKey = readAs(LABEL_KEY, (input) => (isLabelKey(input) ? input 
 // A label that no selector can name would be of no use.
 const labelValue = z
   .string()
-  .regex(
-    /^([a-z0-9]([-\w.]{0,61}[a-z0-9])?)?$/i,
+  .refine(
+    isLabelValue,
     'must be a label value: up to 63 letters and digits, with - _ or . between them',
   )
   .nullable()

@@ -9,51 +9,44 @@ import { pino } from 'pino';
 import { onTestFinished } from 'vitest';
 import { createAuthenticator } from '../../src/auth/authenticator.ts';
 import { loadSettings } from '../../src/config/index.ts';
-import { createFleet } from '../../src/fleet/create-fleet.ts';
 import { ANYONE } from '../../src/model/grants.ts';
-import { addonId, clusterId, workloadId } from '../../src/model/ids.ts';
+import { addonId } from '../../src/model/ids.ts';
 import { PROBE_TOPIC, REACH_TOPIC } from '../../src/model/sight.ts';
-import { verdictOf } from '../../src/model/verdict.ts';
 import { systemClock as clock } from '../../src/runtime/clock.ts';
 import { unlessAborted } from '../../src/runtime/waiting.ts';
 import { startServer } from '../../src/server/server.ts';
-import { startFleet } from '../support/fleet.ts';
+import { clusterSeen, HOUR_MS, startFleet, verdict as verdictWith } from '../support/fleet.ts';
+import { workloadSeen } from '../support/fleet.ts';
 import { connectTo } from '../support/gateway.ts';
 import { temporaryDirectory } from '../support/paths.ts';
 
 const DEFAULTS = loadSettings({ flags: {}, env: {} });
-const HOUR_MS = 3_600_000;
 
 export const LOOPBACK = { ...DEFAULTS.server, port: 0 };
 
 export const verdict = (status, message = 'As a test says') =>
-  verdictOf(status, { reason: 'Tested', message });
+  verdictWith(status, 'Tested', message);
 
-function observation(kind, id, clusterName, name, status, message?) {
-  const evidence = kind === 'CLUSTER' ? 'PROBED' : 'WATCHED';
-  return { kind, id, clusterName, name, labels: {}, evidence, verdict: verdict(status, message) };
-}
+export const cluster = (name, status = 'HEALTHY') =>
+  clusterSeen(name, status, { verdict: verdict(status) });
 
-export const cluster = (name, status = 'HEALTHY') => ({
-  ...observation('CLUSTER', clusterId(name), name, name, status),
-  source: 'KUBECONFIG',
+export const addon = (clusterName, name, status = 'HEALTHY') => ({
+  kind: 'ADDON',
+  id: addonId(clusterName, name),
+  clusterName,
+  name,
+  labels: {},
+  evidence: 'WATCHED',
+  verdict: verdict(status),
 });
 
-export const addon = (clusterName, name, status = 'HEALTHY') =>
-  observation('ADDON', addonId(clusterName, name), clusterName, name, status);
-
-export function workload(clusterName, namespace, name, status = 'HEALTHY', message?) {
-  const apiVersion = 'apps/v1';
-  const id = workloadId({ clusterName, apiVersion, kind: 'Deployment', namespace, name });
-  const common = observation('WORKLOAD', id, clusterName, name, status, message);
-  return { ...common, namespace, apiVersion, objectKind: 'Deployment' };
-}
+export const workload = (clusterName, namespace, name, status = 'HEALTHY', message?) =>
+  workloadSeen([clusterName, namespace, name], status, {
+    labels: {},
+    verdict: verdict(status, message),
+  });
 
 async function startFedFleet(limits, logger) {
-  const { store, state, run, close } = await startFleet();
-  const ledger = await run({ name: 'test', start: () => ({ recheck: async () => {}, stop() {} }) });
-  const parts = { store, retentionMs: DEFAULTS.retentionMs, clock, logger };
-
   const checks: { name: string }[][] = [];
   let onCheck = async () => {};
   const rechecker = {
@@ -66,9 +59,14 @@ async function startFedFleet(limits, logger) {
       );
     },
   };
+  const { store, state, fleet, run, close } = await startFleet({
+    limits,
+    fleetParts: { rechecker, logger },
+  });
+  const ledger = await run({ name: 'test', start: () => ({ recheck: async () => {}, stop() {} }) });
   return {
     index: state,
-    fleet: createFleet({ ...parts, state, rechecker, limits }),
+    fleet,
     /** The batches that were asked for, in order. */
     checks,
     onCheck: (action) => void (onCheck = action),

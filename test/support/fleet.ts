@@ -18,7 +18,7 @@ import { temporaryDirectory } from './paths.ts';
 import { waitFor } from './wait.ts';
 
 export const TOPIC = 'workloads/Deployment.apps';
-const HOUR_MS = 3_600_000;
+export const HOUR_MS = 3_600_000;
 
 export function verdict(status: HealthStatus, reason = `Is${status}`, message = reason) {
   return verdictOf(status, { reason, message });
@@ -34,12 +34,14 @@ export function clusterSeen(
   return { kind: 'CLUSTER', ...common, ...rest, ...more };
 }
 
+/** `path` is `cluster/namespace/name`, or its parts. */
 export function workloadSeen(
-  path: string,
+  path: string | readonly string[],
   status: HealthStatus = 'HEALTHY',
   more = {},
 ): Observation {
-  const [clusterName = '', namespace, name = ''] = path.split('/');
+  const [clusterName = '', namespace, name = ''] =
+    typeof path === 'string' ? path.split('/') : path;
   const place = { clusterName, namespace, name, apiVersion: 'apps/v1' };
   const id = workloadId({ ...place, kind: 'Deployment' });
   const rest = { labels: { app: name }, evidence: 'WATCHED', verdict: verdict(status) } as const;
@@ -51,6 +53,8 @@ export async function startFleet({
   limits = {},
   time = { aheadMs: 0 },
   wrapStore = (store) => store,
+  /** Replaces parts of the read model, such as its rechecker. */
+  fleetParts = {},
 } = {}) {
   const settings = loadSettings({ flags: {}, env: { HOME: dataDir } });
   const clock = {
@@ -76,6 +80,7 @@ export async function startFleet({
     state,
     rechecker,
     limits: { ...settings.limits, ...limits },
+    ...fleetParts,
   });
 
   /** Starts a unit, and gives its ledger. */
