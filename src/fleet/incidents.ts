@@ -1,5 +1,5 @@
 import { workloadId } from '../model/ids.ts';
-import { PROBE_TOPIC, REACH_TOPIC, UNCONFIRMED } from '../model/sight.ts';
+import { CLUSTER_NOT_READ, PROBE_TOPIC, REACH_TOPIC, UNCONFIRMED } from '../model/sight.ts';
 import type { Subject, SubjectKind } from '../model/subject.ts';
 import { compareText, countOf } from '../model/text.ts';
 import { isFailing, worstFirst } from '../model/verdict.ts';
@@ -58,7 +58,7 @@ function objectsOf({ causes }: Health): ObjectRef[] {
 /** The root of what is stale, and of a cluster's own failure. */
 function sightRootOf({ subject, health }: Failure, index: FleetIndex): Root | undefined {
   const { clusterName } = subject;
-  if (!health.stale) {
+  if (!health.stale && health.reason !== CLUSTER_NOT_READ) {
     return subject.kind === 'CLUSTER' ? { kind: 'CLUSTER', name: subject.name } : undefined;
   }
   // When nobody is checking, the cause is a gateway, a hub or a store, and is shared across clusters.

@@ -266,7 +266,9 @@ class ScopeKeeper implements RunningUnit {
   }
 
   /** A first read that is under way lets no scope turn green, but does not unsettle one that is. */
-  #mayLackMembers({ name, selection }: Scope): boolean {
+  #mayLackMembers({ name, selection, configured }: Scope): boolean {
+    // Other scopes exist only as far as they are seen. One dead context must not blank them all.
+    if (!configured) return false;
     const unread = this.#unread.among(selection.clusterSelector);
     if (unread !== 'pending') return unread === 'failed';
     const status = this.#ledger.current(selectorScopeId(name))?.verdict.status ?? 'UNKNOWN';

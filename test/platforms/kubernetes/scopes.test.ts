@@ -41,6 +41,7 @@ beforeEach(async () => {
   eu = await world.addCluster('eu', [workloadSeen('eu/shop/cart')], { labels: { env: 'prod' } });
   const scopes = [
     { groupBy: 'app' },
+    { name: 'shop', selector: 'app=cart' },
     { name: 'prod', selector: 'app=cart', clusterSelector: 'env=prod' },
   ];
   const services = {
@@ -49,35 +50,51 @@ beforeEach(async () => {
     settings: { ...world.settings, scopes },
   };
   await world.run(selectorScopesUnit({ specs: () => new Map() }, services));
-  await until('app=cart', GREEN);
+  await until('shop', GREEN);
 });
 afterEach(() => world.close());
 
 describe('a cluster that has never been read', () => {
-  it('keeps the scopes that cover it from being green, until it is read', async () => {
+  it('keeps the named scopes that cover it from being green, until it is read', async () => {
     const dark = await addDead();
-    await until('app=cart', UNREAD);
+    await until('shop', UNREAD);
     expect(healthOf('prod')).toMatchObject(GREEN);
     dark.probe.put(clusterSeen('dark', 'UNHEALTHY', { labels: { env: 'prod' } }));
     await until('prod', UNREAD);
     dark.reach.confirm();
     await judged();
-    expect(healthOf('app=cart')).toMatchObject(UNREAD);
+    expect(healthOf('shop')).toMatchObject(UNREAD);
     dark.workloads.confirm();
-    await until('app=cart', GREEN);
+    await until('shop', GREEN);
+  });
+
+  it('leaves alone the scopes that are made from labels', async () => {
+    await addDead();
+    await judged();
+    expect(healthOf('app=cart')).toMatchObject(GREEN);
+  });
+
+  it('is one incident for all the scopes that it holds', async () => {
+    await addDead({ labels: { env: 'prod' } });
+    for (const name of ['shop', 'prod']) await until(name, UNREAD);
+    const { nodes } = world.view.incidents({}, { first: 10 });
+    expect(nodes.map(({ kind, subjects }) => `${kind} ${subjects.length}`)).toEqual([
+      'CLUSTER 1',
+      'VISIBILITY 2',
+    ]);
   });
 
   it('stops counting when it is removed', async () => {
     const dark = await addDead();
-    await until('app=cart', UNREAD);
+    await until('shop', UNREAD);
     dark.ledger.erase();
-    await until('app=cart', GREEN);
+    await until('shop', GREEN);
   });
 
   it('hides no failure', async () => {
     await addDead();
     eu.workloads.put(workloadSeen('eu/shop/cart', 'DEGRADED'));
-    await until('app=cart', {
+    await until('shop', {
       status: 'DEGRADED',
       causes: [{ status: 'DEGRADED' }, { reason: UNREAD.reason }],
     });
@@ -85,8 +102,8 @@ describe('a cluster that has never been read', () => {
 
   it('is not named to a tenant, who keeps the scope', async () => {
     await addDead();
-    await until('app=cart', UNREAD);
-    const health = healthOf('app=cart', world.viewWith({ clusters: ['eu'], namespaces: ['shop'] }));
+    await until('shop', UNREAD);
+    const health = healthOf('shop', world.viewWith({ clusters: ['eu'], namespaces: ['shop'] }));
     expect(health).toMatchObject(UNREAD);
     expect(JSON.stringify(health)).not.toContain('dark');
   });
@@ -97,18 +114,18 @@ describe('a cluster that has never been read', () => {
   ])('counts when no watch was ever tried, as %s', async (_why, more) => {
     (await addDead(more)).workloads.drop();
     await judged();
-    await until('app=cart', UNREAD);
+    await until('shop', UNREAD);
   });
 
   it('counts when its region may not read a kind in it', async () => {
     const gaps = [{ what: 'workloads/StatefulSet.apps', ...FORBIDDEN.problem }];
     eu.probe.put(clusterSeen('eu', 'HEALTHY', { gatewayName: 'europe', gaps }));
-    await until('app=cart', UNREAD);
+    await until('shop', UNREAD);
   });
 
   it('counts when only one kind in it never was', async () => {
     eu.ledger.topic('workloads/StatefulSet.apps').lose(FORBIDDEN.problem);
-    await until('app=cart', UNREAD);
+    await until('shop', UNREAD);
   });
 });
 
@@ -116,7 +133,7 @@ describe('a scope logs nothing for', () => {
   afterEach(async () => {
     await judged();
     const story = await world.story();
-    expect(story.filter((line) => line.startsWith('app=cart'))).toEqual(['app=cart null>HEALTHY']);
+    expect(story.filter((line) => line.startsWith('shop'))).toEqual(['shop null>HEALTHY']);
   });
 
   it('a cluster that joins and is read', async () => {
