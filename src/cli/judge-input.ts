@@ -3,8 +3,9 @@
 import { createReadStream } from 'node:fs';
 import { isNode, LineCounter, parseAllDocuments } from 'yaml';
 import type { Document } from 'yaml';
+import { pastedSpace } from '../config/file.ts';
 import { FleetpulseError, messageOf } from '../model/errors.ts';
-import { isObject } from '../model/json.ts';
+import { asObject, isObject } from '../model/json.ts';
 import type { JsonObject } from '../model/json.ts';
 
 export const MAX_INPUT_MIB = 64;
@@ -103,11 +104,14 @@ function parseYaml(text: string, name: string, linesBefore = 0): Parsed[] {
   const placeAt = (offset: number) =>
     `${name}:${linesBefore + Math.max(1, lineCounter.linePos(offset).line)}`;
   const options = { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' } as const;
-  return parseAllDocuments(text, {
+  const documents = parseAllDocuments(text, {
     ...options,
     customTags: (tags) => [YES_NO, ...tags],
     schema: 'core',
-  }).map((document) => {
+  });
+  const pasted = pastedSpace(text, documents);
+  if (pasted) throw invalid(`${placeAt(pasted.offset)}: ${pasted.message}`);
+  return documents.map((document) => {
     const [error] = document.errors;
     // The parser's messages may end in a piece of the source, which may be a Secret's.
     const problem = error?.message.replace(/(?<=\w): .*/s, '');
@@ -154,7 +158,25 @@ function objectsIn(value: unknown, path: Path, document: Parsed, type?: JsonObje
   if (typeof apiVersion !== 'string' || apiVersion === '') {
     throw refusal('this object has no apiVersion');
   }
+  if (BUILT_IN.test(apiVersion)) refuseQuoted(object, (key) => document.placeOf([...path, ...key]));
   return [object];
+}
+
+const BUILT_IN = /^(apps\/|batch\/)?v1$/;
+const NUMBER_FIELD =
+  /^(replicas|generation|active|succeeded|failed|number[A-Z]\w+|\w+(Replicas|Generation|Seconds|NumberScheduled))$/;
+const SWITCH_FIELD = /^(paused|suspend|unschedulable)$/;
+
+/** The rules would read `replicas: "3"` as absent, and judge another object than was meant. */
+function refuseQuoted(object: JsonObject, placeOf: (path: Path) => string): void {
+  for (const part of ['metadata', 'spec', 'status']) {
+    for (const [key, value] of Object.entries(asObject(object[part]))) {
+      const isNumber = NUMBER_FIELD.test(key);
+      if (typeof value !== 'string' || !(isNumber || SWITCH_FIELD.test(key))) continue;
+      const wanted = isNumber ? 'a number' : 'true or false';
+      throw invalid(`${placeOf([part, key])}: ${part}.${key} must be ${wanted}, without quotes`);
+    }
+  }
 }
 
 function invalid(message: string, cause?: unknown): FleetpulseError {

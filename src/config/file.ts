@@ -34,7 +34,8 @@ export function readConfigFile(path: string, namedBy: string): ConfigFile {
   const fail: Fail = (offset, message) => {
     throw new FleetpulseError('INVALID_CONFIG', `${placeAt(offset)}: ${message}`);
   };
-  const documents = parseAllDocuments(readText(path, namedBy), {
+  const text = readText(path, namedBy);
+  const documents = parseAllDocuments(text, {
     schema: 'failsafe',
     customTags: ['null'],
     merge: true,
@@ -43,6 +44,8 @@ export function readConfigFile(path: string, namedBy: string): ConfigFile {
     logLevel: 'error',
     lineCounter,
   });
+  const pasted = pastedSpace(text, documents);
+  if (pasted) fail(pasted.offset, pasted.message);
   for (const each of documents) checkSyntax(each, fail);
   const [document, second] = documents.filter(
     ({ contents }) => contents !== null && !(isScalar(contents) && contents.value === null),
@@ -68,6 +71,14 @@ function readText(path: string, namedBy: string): string {
     const message = `${namedBy}: cannot read ${path}: ${messageOf(error)}`;
     throw new FleetpulseError('INVALID_CONFIG', message, { cause: error });
   }
+}
+
+/** Text copied from a web page can hold these. The parser's own error never mentions them. */
+export function pastedSpace(text: string, documents: readonly Document[]) {
+  if (documents.every(({ errors }) => errors.length === 0)) return undefined;
+  const offset = text.search(/^[ -]*(?:[\w"./-]+:)?\u00A0/m);
+  const message = 'a no-break space (U+00A0) stands where YAML needs a plain one';
+  return offset === -1 ? undefined : { offset, message };
 }
 
 function checkSyntax(document: Document, fail: Fail): void {

@@ -53,10 +53,18 @@ function compile({ status, source, place }: Expression) {
       { cause },
     );
   const { valid, type, error } = environment.check(source);
-  if (!valid) throw refusal(`is not valid CEL: ${summaryOf(error)}`, error);
+  if (!valid) throw refusal(`is not valid CEL: ${visible(summaryOf(error))}`, error);
   if (type !== 'bool' && type !== 'dyn')
     throw refusal(`must be true or false, but is of type ${type}`);
   return environment.parse(source);
+}
+
+/** Spells out what cannot be seen, such as a no-break space that came with a paste. */
+function visible(text: string): string {
+  return text.replaceAll(/(?! )[\p{Z}\p{Cf}]/gu, (character) => {
+    const code = (character.codePointAt(0) ?? 0).toString(16).toUpperCase();
+    return `U+${code.padStart(4, '0')}`;
+  });
 }
 
 /** The library's messages go on to draw the expression, over several lines. */

@@ -76,3 +76,19 @@ it('refuses a file that is missing, too large or not UTF-8', async () => {
   truncateSync(large, 65 * 2 ** 20);
   await expect(readObjects(large)).rejects.toThrow('over 64 MiB');
 });
+
+it.each([
+  ['apps/v1', 'Deployment', 'spec:\n  replicas: "3"', 'f:4: spec.replicas must be a number'],
+  ['apps/v1', 'DaemonSet', 'status:\n  numberAvailable: "3"', 'f:4: status.numberAvailable must'],
+  ['batch/v1', 'CronJob', 'spec:\n  suspend: "true"', 'f:4: spec.suspend must be true or false'],
+  ['v1', 'Pod', 'metadata:\n  generation: "2"', 'f:4: metadata.generation must be a number'],
+  ['v1', 'Pod', 'spec:\u00A0{}\nstatus: {}', 'f:3: a no-break space'],
+])('refuses a %s %s with %j, as an API server would', (apiVersion, kind, rest, message) => {
+  const text = `apiVersion: ${apiVersion}\nkind: ${kind}\n${rest}\n`;
+  expect(() => parseObjects(text, 'f')).toThrow(message);
+});
+
+it('leaves the types of a custom kind to its own definition', () => {
+  const queue = { apiVersion: 'example.com/v1', kind: 'Queue', spec: { replicas: 'auto' } };
+  expect(parseObjects(json(queue), 'f')).toEqual([queue]);
+});

@@ -145,6 +145,7 @@ clusters:
     ['\ncontext: *-prod', /^f:2: .*needs quotes/],
     ['\nlisten: [::1]:4000', /^f:2: not valid YAML.*needs quotes/],
     ['nodes:\n\tunreadyFor: 1s', /^f:2: not valid YAML.*Tabs/],
+    ['context: a\nlisten:\u00A0b\nnodes: {}', /^f:2: a no-break space/],
     ['x-a: &a [*a]', 'f:1: this alias is inside its own anchor'],
     ['nodes:\n  <<: text', 'f:2: << must be given a map, or a list of maps'],
     ['rules:\n  - unhealthy: ! status.ready', 'f:2: a value that starts with ! needs quotes'],

@@ -117,3 +117,8 @@ describe('a CEL rule', () => {
     },
   );
 });
+
+it('names a character of a rule that cannot be seen', () => {
+  const expressions = [{ status: 'HEALTHY', source: 'a\u00A0== 1', place: 'f:1' } as const];
+  expect(() => createJudge([{ apiVersion: 'v1', kind: 'Pod', expressions }])).toThrow(/U\+00A0/);
+});
