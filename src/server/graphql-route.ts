@@ -61,7 +61,7 @@ export function createGraphqlRoute(
 
     const { status, ...answer } = await askApollo(api, accept, parameters, admitted, execution);
     const repeatable = status === 200 && type === OperationTypeNode.QUERY && execution.cacheable;
-    if (repeatable && fleet.stamp() === stamp) cache.set(key, stamp, answer);
+    if (repeatable && fleet.stamp() === stamp) cache.offer(key, stamp, answer);
     return reply(response, status, answer.contentType, answer.body);
   };
 }

@@ -16,17 +16,19 @@ async function serveCounting(options = {}) {
   return { api, count };
 }
 
-it('executes a repeated query once for each set of grants', async () => {
+it('keeps the second answer to a query, for each set of grants', async () => {
   const tokens = { ann: {}, bob: {}, cy: { clusters: ['b'] } };
   const { api, count } = await serveCounting({ tokens });
   const namesFor = async (token) =>
     (await api.query(OVERVIEW, {}, { token })).clusters.nodes.map(({ name }) => name);
 
-  expect(await namesFor('ann')).toEqual(['a', 'b']);
-  expect(await namesFor('bob')).toEqual(['a', 'b']);
-  expect(await namesFor('cy')).toEqual(['b']);
+  for (let round = 0; round < 3; round++) {
+    expect(await namesFor('ann')).toEqual(['a', 'b']);
+    expect(await namesFor('bob')).toEqual(['a', 'b']);
+    expect(await namesFor('cy')).toEqual(['b']);
+  }
 
-  expect(count.executions).toBe(2);
+  expect(count.executions).toBe(4);
   expect((await api.request(OVERVIEW)).status).toBe(401);
 });
 
@@ -35,6 +37,7 @@ it('tells variables and media types apart', async () => {
   const query = 'query ($n: Int!) { clusters(first: $n) { nodes { name } } }';
   const headers = { accept: 'application/graphql-response+json' };
 
+  for (const n of [1, 1, 2]) await api.query(query, { n });
   expect((await api.query(query, { n: 1 })).clusters.nodes).toHaveLength(1);
   expect((await api.query(query, { n: 2 })).clusters.nodes).toHaveLength(2);
   expect((await api.request(query, { n: 2 }, { headers })).headers.get('content-type')).toContain(
@@ -52,10 +55,9 @@ it.each([
 ])('keeps no answer to %s', async (query) => {
   const { api, count } = await serveCounting();
 
-  await api.request(query);
-  await api.request(query);
+  for (let round = 0; round < 3; round++) await api.request(query);
 
-  expect(count.executions).toBe(2);
+  expect(count.executions).toBe(3);
 });
 
 it('never answers past a transition or a loss of sight', async () => {
@@ -77,8 +79,18 @@ it('drops the oldest responses to stay within its bytes', () => {
   const cache = createResponseCache(2500);
   const response = { contentType: 'application/json', body: Buffer.alloc(1000) };
 
-  for (const key of ['a', 'b', 'c']) cache.set(key, 1, response);
+  for (const key of 'aabbcc') cache.offer(key, 1, response);
 
   expect(['a', 'b', 'c'].map((key) => cache.get(key, 1))).toEqual([undefined, response, response]);
   expect(cache.get('c', 2)).toBeUndefined();
+});
+
+it('lets no run of one-off queries push out a repeated one', () => {
+  const cache = createResponseCache(2500);
+  const response = { contentType: 'application/json', body: Buffer.alloc(1000) };
+
+  cache.offer('a', 1, response);
+  for (const key of 'abcd') cache.offer(key, 2, response);
+
+  expect([cache.get('a', 2), cache.get('d', 2)]).toEqual([response, undefined]);
 });
