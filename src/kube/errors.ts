@@ -39,7 +39,7 @@ export class KubeError extends FleetpulseError {
 
 export function problemOf(error: unknown): Problem {
   if (error instanceof FleetpulseError) return { reason: error.code, message: error.message };
-  if (isTimeout(error)) return problemOf(timedOut());
+  if (isTimeout(error)) return problemOf(TIMED_OUT);
   return { reason: 'RequestFailed', message: messageOf(error) };
 }
 
@@ -51,17 +51,19 @@ export function isTimeout(reason: unknown): boolean {
   return reason instanceof Error && reason.name === 'TimeoutError';
 }
 
-export function timedOut(): KubeError {
-  return new KubeError('ClusterNotReachable', 'The API server did not answer in time');
-}
-
-export function connectionLost(): KubeError {
-  return new KubeError('ClusterNotReachable', 'The connection to the API server was lost');
-}
+// Made once: they end thousands of watches at a time, and a stack would say nothing about why.
+export const TIMED_OUT = new KubeError(
+  'ClusterNotReachable',
+  'The API server did not answer in time',
+);
+export const CONNECTION_LOST = new KubeError(
+  'ClusterNotReachable',
+  'The connection to the API server was lost',
+);
+const CANCELLED = new KubeError('RequestFailed', 'The request was cancelled');
 
 export function errorOfAbort(signal: AbortSignal | undefined): KubeError {
-  if (isTimeout(signal?.reason)) return timedOut();
-  return new KubeError('RequestFailed', 'The request was cancelled');
+  return isTimeout(signal?.reason) ? TIMED_OUT : CANCELLED;
 }
 
 /** The system's or a library's code for an error. Unlike the message, it never quotes data. */

@@ -81,3 +81,10 @@ export function startDeadline(timeoutMs: number, expire: () => void): () => void
 export function jittered(ms: number): number {
   return ms * (1 + Math.random() / 4);
 }
+
+const TICK_MS = 500;
+
+/** The wait, shortened to end on a tick. Waking costs more than the work, so timers share that. */
+export function untilTickMs(ms: number): number {
+  return Math.ceil(ms - ((performance.now() + ms) % TICK_MS));
+}

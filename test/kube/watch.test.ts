@@ -64,7 +64,7 @@ describe('a watch of a mock server', () => {
     const timers = vi.spyOn(globalThis, 'setTimeout');
     silent.write('\n');
     await expect.poll(() => told).toEqual(['n/a=v5', 'live']);
-    const [expire] = timers.mock.calls.find(([, ms]) => ms === silenceMs);
+    const [expire] = timers.mock.calls.find(([, ms]) => ms > silenceMs - 500 && ms <= silenceMs);
     timers.mockRestore();
 
     expire();
@@ -130,6 +130,33 @@ describe('a watch of a mock server', () => {
       line('MODIFIED', item('a', 11)) + line('ADDED', item('b', 12)) + line('ADDED', item('a', 21)),
     );
     await expect.poll(() => told).toEqual(['n/a=undefined', 'n/b=v15', 'n/a=v21']);
+  });
+
+  it('never lets a slow stream undo a whole list', async () => {
+    const { watch, stream, told, answerList } = await startLive();
+    await Promise.all([watch.refresh(undefined, NEVER), answerList(list(20, item('b', 15)))]);
+    stream.write(
+      line('MODIFIED', item('a', 11)) + line('ADDED', item('b', 12)) + line('ADDED', item('c', 21)),
+    );
+    await expect.poll(() => told).toEqual(['n/b=v15', 'n/a=undefined', 'n/c=v21']);
+  });
+
+  it('is live again once a list lacks the object that its view threw on', async () => {
+    const view = { project: (object) => object.data.value.trim() };
+    const { watch, stream, told, answerList } = await startLive('h2', view);
+    stream.write(line('ADDED', item('b', 11, 7)));
+    await expect.poll(() => told).toEqual(['interrupted']);
+    await Promise.all([watch.refresh(undefined, NEVER), answerList(list(20, item('a', 5)))]);
+    expect(told).toEqual(['interrupted', 'live']);
+  });
+
+  it('is interrupted while the list after a 410 is slow', async () => {
+    const { stream, told, answerList, openWatch } = await startLive();
+    stream.write(line('ERROR', { kind: 'Status', code: 410 }));
+    await expect.poll(() => told).toEqual(['interrupted']);
+    await answerList(list(30, item('a', 5)));
+    await openWatch();
+    await expect.poll(() => told).toEqual(['interrupted', 'live']);
   });
 
   it('keeps a failed list for a late view from the others', async () => {

@@ -12,10 +12,6 @@ export interface GroupVersion {
   problem?: Problem;
 }
 
-export function groupOf(apiVersion: string): string {
-  return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
-}
-
 export function versionPartOf(apiVersion: string): string {
   return apiVersion.slice(apiVersion.indexOf('/') + 1);
 }

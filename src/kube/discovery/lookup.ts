@@ -1,6 +1,7 @@
+import { groupOf } from '../../model/ids.ts';
 import { compareText } from '../../model/text.ts';
 import type { ApiLookup, ApiResource, Discovery } from '../types.ts';
-import { groupOf, versionPartOf } from './documents.ts';
+import { versionPartOf } from './documents.ts';
 
 const byKind = new WeakMap<Discovery, Map<string, ApiResource[]>>();
 

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
+import { groupOf } from '../../model/ids.ts';
 import { compareText } from '../../model/text.ts';
 import { requestPatiently } from '../client.ts';
 import { KubeError, objectOfResponse, problemOf } from '../errors.ts';
@@ -9,7 +10,6 @@ import { ownTurn } from '../pacing.ts';
 import { groupVersionPath } from '../paths.ts';
 import type { ApiResource, Discovery, KubeClient } from '../types.ts';
 import {
-  groupOf,
   parseAggregated,
   parseLegacyResources,
   parseLegacyRoot,

@@ -1,5 +1,5 @@
 import { TLSSocket } from 'node:tls';
-import { codeOf, connectionLost, KubeError } from '../errors.ts';
+import { codeOf, CONNECTION_LOST, KubeError } from '../errors.ts';
 import { createGate, createTurnQueue } from '../pacing.ts';
 import type { Channel, ChannelOwner, Outgoing, Receiver } from './channel.ts';
 import { dial, type Route } from './dial.ts';
@@ -71,7 +71,7 @@ export class Connection {
   }
 
   close(): void {
-    for (const pending of this.#dials) this.#fail(pending, connectionLost());
+    for (const pending of this.#dials) this.#fail(pending, CONNECTION_LOST);
     for (const channel of this.#channels) channel.close();
   }
 
@@ -123,7 +123,7 @@ export class Connection {
       else channel.close();
       for (const call of this.#finish(pending)) {
         if (usable || ++call.fruitlessDials < MAX_FRUITLESS_DIALS) this.#place(call);
-        else call.caller.onEnd(connectionLost());
+        else call.caller.onEnd(CONNECTION_LOST);
       }
     } catch (error) {
       this.#fail(pending, errorOfConnect(error, this.#route.server.host));
@@ -163,7 +163,7 @@ export class Connection {
       pending.calls.delete(call);
       // A handshake that has kept one request waiting is not offered to later ones.
       if (silent && pending.started && this.#joinable === pending) this.#joinable = undefined;
-      if (pending.calls.size === 0) this.#fail(pending, connectionLost());
+      if (pending.calls.size === 0) this.#fail(pending, CONNECTION_LOST);
     }
     if (!silent || startedAtMs === undefined) return;
     for (const channel of this.#channels) {

@@ -8,7 +8,7 @@ import {
   isTimeout,
   KubeError,
   retryAfterMsOf,
-  timedOut,
+  TIMED_OUT,
 } from '../errors.ts';
 import { startDeadline } from '../pacing.ts';
 import type { KubeRequest, KubeResponse, StreamSink } from '../types.ts';
@@ -83,7 +83,7 @@ export class Exchange implements Caller {
 
   onStart(): void {
     this.#startedAtMs = performance.now();
-    this.#cancelDeadline = startDeadline(this.#timeoutMs, () => this.stop(timedOut(), true));
+    this.#cancelDeadline = startDeadline(this.#timeoutMs, () => this.stop(TIMED_OUT, true));
   }
 
   onHead(status: number, headers: IncomingHttpHeaders): void {

@@ -1,5 +1,5 @@
 import { Agent, request } from 'node:http';
-import { connectionLost } from '../errors.ts';
+import { CONNECTION_LOST } from '../errors.ts';
 import type { Channel, ChannelOwner, Outgoing, Receiver } from './channel.ts';
 import type { Dialled } from './dial.ts';
 import { errorOfLink } from './socket-errors.ts';
@@ -23,7 +23,7 @@ export class Http1Channel implements Channel {
     this.#agent = Object.assign(new Agent({ keepAlive: true, maxSockets: 1 }), {
       createConnection(_options: unknown, fail: (error: Error) => void) {
         if (socket.writable) return socket;
-        fail(connectionLost());
+        fail(CONNECTION_LOST);
         return undefined;
       },
     });

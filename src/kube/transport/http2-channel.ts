@@ -1,6 +1,6 @@
 import { connect, constants, type ClientHttp2Session, type ClientHttp2Stream } from 'node:http2';
 import type { Socket } from 'node:net';
-import { connectionLost, timedOut, type KubeError } from '../errors.ts';
+import { CONNECTION_LOST, TIMED_OUT, type KubeError } from '../errors.ts';
 import { startDeadline } from '../pacing.ts';
 import type { Channel, ChannelOwner, Outgoing, Receiver } from './channel.ts';
 import { errorOfLink } from './socket-errors.ts';
@@ -55,7 +55,7 @@ export class Http2Channel implements Channel {
         })
         .on('goaway', () => this.#drain())
         .on('error', (error) => fail(errorOfLink(error)))
-        .on('close', () => fail(connectionLost()));
+        .on('close', () => fail(CONNECTION_LOST));
     });
     this.#watchQuiet();
   }
@@ -90,7 +90,7 @@ export class Http2Channel implements Channel {
       })
       .on('error', () => {})
       .on('close', () => {
-        if (this.#streams.delete(stream)) receiver.onEnd(connectionLost());
+        if (this.#streams.delete(stream)) receiver.onEnd(CONNECTION_LOST);
       });
     if (body !== undefined) stream.end(body);
     return () => this.#cancel(stream);
@@ -106,7 +106,7 @@ export class Http2Channel implements Channel {
   }
 
   close(): void {
-    this.#end(connectionLost(), false);
+    this.#end(CONNECTION_LOST, false);
   }
 
   #cancel(stream: ClientHttp2Stream): void {
@@ -121,7 +121,7 @@ export class Http2Channel implements Channel {
     for (const [stream, { lasting, receiver }] of this.#streams) {
       if (!lasting) continue;
       this.#cancel(stream);
-      receiver.onEnd(connectionLost());
+      receiver.onEnd(CONNECTION_LOST);
     }
   }
 
@@ -134,7 +134,7 @@ export class Http2Channel implements Channel {
   }
 
   #ping(): void {
-    if (this.#session.destroyed) return this.#end(connectionLost(), true);
+    if (this.#session.destroyed) return this.#end(CONNECTION_LOST, true);
     if (this.#cancelPing) return;
     const sentAtMs = performance.now();
     const alive = () => {
@@ -146,7 +146,7 @@ export class Http2Channel implements Channel {
     this.#cancelPing = startDeadline(PING_TIMEOUT_MS, () => {
       // On a slow link the reply can be queued behind a large answer.
       if (this.heardAtMs > sentAtMs) alive();
-      else this.#end(timedOut(), true);
+      else this.#end(TIMED_OUT, true);
     });
     this.#session.ping((error) => {
       if (error) return;

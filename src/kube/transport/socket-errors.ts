@@ -1,4 +1,4 @@
-import { codeOf, connectionLost, KubeError } from '../errors.ts';
+import { codeOf, CONNECTION_LOST, KubeError } from '../errors.ts';
 
 const UNREACHABLE: Readonly<Record<string, string>> = {
   ECONNREFUSED: 'the connection was refused',
@@ -47,5 +47,5 @@ export function errorOfLink(error: unknown): KubeError {
   if (code.startsWith('HPE_')) {
     return new KubeError('RequestFailed', 'The answer of the server is not valid HTTP');
   }
-  return connectionLost();
+  return CONNECTION_LOST;
 }

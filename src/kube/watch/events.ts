@@ -1,7 +1,7 @@
 import { asNumber, isObject, type JsonObject } from '../../model/json.ts';
 import { errorOfStatus, KubeError, parseObject } from '../errors.ts';
 import { metadataAccept, typed } from '../list.ts';
-import { jittered } from '../pacing.ts';
+import { jittered, untilTickMs } from '../pacing.ts';
 import { resourcePath } from '../paths.ts';
 import type { KubeClient, WatchTarget } from '../types.ts';
 
@@ -16,6 +16,8 @@ const OPEN_TIMEOUT_MS = 15_000;
  */
 const HTTP2_TIMING = { lifeMs: 480_000, silenceMs: 75_000 };
 const HTTP1_TIMING = { lifeMs: 16_000, silenceMs: 23_000 };
+
+const FELL_SILENT = new DOMException('The watch fell silent', 'TimeoutError');
 
 export interface EventOptions {
   fromVersion: string;
@@ -62,10 +64,7 @@ export async function followEvents(
       },
       {
         onOpen() {
-          silence = setTimeout(
-            () => controller.abort(new DOMException('The watch fell silent', 'TimeoutError')),
-            silenceMs,
-          );
+          silence = setTimeout(() => controller.abort(FELL_SILENT), untilTickMs(silenceMs));
           options.onOpen();
         },
         onData(chunk) {

@@ -24,15 +24,14 @@ function keyOf(object: JsonObject): string {
 
 /**
  * Feeds a target's views from its stream and from reads beside it. Either can be the one that
- * lags, so it keeps each object's version, and lets nothing older through.
+ * lags, so it lets nothing through that is older than what the views already have.
  */
 export class Mirror {
   readonly caches = new Map<View<unknown>, ViewCache<unknown>>();
   readonly #client: KubeClient;
   readonly #target: WatchTarget;
-  readonly #versions = new Map<string, string>();
-  /** When objects were seen to be gone. Kept while an older read or event could still arrive. */
-  readonly #gone = new Map<string, string>();
+  /** When objects last changed or went. Kept only while an older read or event could still arrive. */
+  readonly #recent = new Map<string, string>();
   #newest = '';
   /** The version of the last whole list. It includes every event up to there. */
   #listed = '';
@@ -51,14 +50,13 @@ export class Mirror {
   applyEvent(object: JsonObject, deleted: boolean, metadataOnly: boolean): void {
     const key = keyOf(object);
     const version = versionOf(object);
-    const covered = isNewer(this.#listed, version) || isNewer(this.#known(key), version);
+    const covered = isNewer(this.#listed, version) || isNewer(this.#recent.get(key), version);
     if (!covered) this.#put(key, deleted ? undefined : object, version, metadataOnly);
     this.streamReached(version);
   }
 
   streamReached(version: string): void {
-    if (this.#reads > 0) return;
-    for (const [key, goneAt] of this.#gone) if (!isNewer(goneAt, version)) this.#gone.delete(key);
+    if (this.#reads === 0) this.#forgetUpTo(version);
   }
 
   /**
@@ -93,9 +91,10 @@ export class Mirror {
     const rewound = isNewer(newestBefore, version);
     if (rewound) {
       this.#newest = version;
-      this.#gone.clear();
+      this.#recent.clear();
     }
     this.#listed = version;
+    this.#forgetUpTo(version);
     for (const cache of present) cache.filled = true;
     return { version, rewound };
   }
@@ -108,7 +107,7 @@ export class Mirror {
     const offer = (key: string, object: JsonObject | undefined, asOf: string) => {
       if (this.#listed !== listedBefore && isNewer(this.#listed, asOf)) return;
       // Only what arrived during the read can be newer than it.
-      const known = this.#known(key);
+      const known = this.#recent.get(key);
       if (isNewer(known, asOf) && (!newestBefore || isNewer(known, newestBefore))) return;
       this.#put(key, object, object ? versionOf(object) : asOf, metadataOnly);
     };
@@ -122,7 +121,7 @@ export class Mirror {
         }
         return true;
       });
-      for (const key of onlyKey === undefined ? this.#versions.keys() : [onlyKey]) {
+      for (const key of onlyKey === undefined ? this.#heldKeys() : [onlyKey]) {
         if (!found.has(key)) offer(key, undefined, version);
       }
       return version;
@@ -131,19 +130,18 @@ export class Mirror {
     }
   }
 
-  #known(key: string): string | undefined {
-    return this.#versions.get(key) ?? this.#gone.get(key);
+  /** Each cache is read when its turn comes, so a key that was removed meanwhile is not repeated. */
+  *#heldKeys(): Generator<string> {
+    for (const cache of this.caches.values()) yield* cache.keys();
+  }
+
+  #forgetUpTo(version: string): void {
+    for (const [key, at] of this.#recent) if (!isNewer(at, version)) this.#recent.delete(key);
   }
 
   #put(key: string, object: JsonObject | undefined, version: string, metadataOnly: boolean): void {
     if (!this.#newest || isNewer(version, this.#newest)) this.#newest = version;
-    if (object) {
-      this.#versions.set(key, version);
-      this.#gone.delete(key);
-    } else {
-      this.#versions.delete(key);
-      if (this.#target.resource.watchable) this.#gone.set(key, version);
-    }
+    this.#recent.set(key, version);
     for (const cache of this.caches.values()) {
       if (!object || !metadataOnly || cache.metadataOnly) cache.put(key, object);
     }

@@ -3,7 +3,7 @@ import type { Meter } from '../../model/meter.ts';
 import { createBackoff } from '../../runtime/backoff.ts';
 import type { Logger } from '../../runtime/logger.ts';
 import { sleep, unlessAborted } from '../../runtime/waiting.ts';
-import { errorOfAbort, isTimeout, KubeError, problemOf, statusOf, timedOut } from '../errors.ts';
+import { errorOfAbort, isTimeout, KubeError, problemOf, statusOf, TIMED_OUT } from '../errors.ts';
 import { jittered, startDeadline } from '../pacing.ts';
 import type { KubeClient, WatchState, WatchTarget } from '../types.ts';
 import { followEvents } from './events.ts';
@@ -94,7 +94,7 @@ export class Reflector {
   /** With no stream open, the cache passes for live only briefly. Returns a way to cancel. */
   #startGrace(): () => void {
     return startDeadline(REOPEN_GRACE_MS, () => {
-      if (this.#state === LIVE) this.#publish(stateOf(timedOut()));
+      if (this.#state === LIVE) this.#publish(stateOf(TIMED_OUT));
     });
   }
 

@@ -46,6 +46,11 @@ export class ViewCache<T> {
     };
   }
 
+  /** Every object that has left a mark here. */
+  keys(): string[] {
+    return [...this.items.keys(), ...this.#unreadable];
+  }
+
   /** Undefined removes the object. */
   put(key: string, object: JsonObject | undefined): void {
     let after: T | undefined;
