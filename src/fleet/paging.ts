@@ -53,9 +53,9 @@ export function pageOf<T>(listing: Listing<T>, request: PageRequest): CountedPag
   const start =
     after === undefined ? 0 : positionAfter(decode(after, orderBy), items.length, keyAt);
   const end = start + first;
+  const nodes = order?.slice(start, end).map((index) => items[index]) ?? items.slice(start, end);
   return {
-    nodes:
-      order?.slice(start, end).flatMap((index) => items[index] ?? []) ?? items.slice(start, end),
+    nodes: nodes.filter((node) => node !== undefined),
     cursorAt: (index) => Buffer.from(JSON.stringify(keyAt(start + index))).toString('base64url'),
     hasNextPage: end < items.length,
     hasPreviousPage: start > 0,

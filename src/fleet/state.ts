@@ -146,14 +146,19 @@ export class FleetState implements FleetIndex {
   }
 
   healthOf(subject: Subject): Health {
-    this.stamp();
-    let health = this.#healths.get(subject);
+    let health = this.knownHealthOf(subject);
     if (!health) {
       health = this.healthWithin(subject, subject.verdict, subject.sinceMs);
       // It holds for as long as the stamp, except that flapping ends with time alone.
-      if (!health.flapping) this.#healths.set(subject, health);
+      if (!health.flapping && this.get(subject.id) === subject) this.#healths.set(subject, health);
     }
     return health;
+  }
+
+  /** Its health, if that was worked out under this stamp and the subject is the committed one. */
+  knownHealthOf(subject: Subject): Health | undefined {
+    this.stamp();
+    return this.#healths.get(subject);
   }
 
   /** The health that a verdict has when it rests on the same evidence as `subject`. */

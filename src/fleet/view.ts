@@ -86,6 +86,8 @@ export class CallerView implements FleetView {
   }
 
   health(subject: Subject): Health {
+    const known = this.#read.everything && this.#state.knownHealthOf(subject);
+    if (known) return known;
     // A check can find its subject gone. The last verdict must not pass for that check's result.
     if (!this.#state.get(subject.id)) {
       const health = this.#state.healthWithin(

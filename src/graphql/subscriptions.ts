@@ -2,13 +2,15 @@ import { getArgumentValues, type GraphQLSchema } from 'graphql';
 import { collectFields } from 'graphql/execution/collectFields.js';
 import type { FleetEvent } from '../fleet/fleet.ts';
 import type { Caller } from '../model/grants.ts';
+import { createTurns } from '../runtime/turns.ts';
 import type { Operation } from './admission.ts';
 import type { Services } from './context.ts';
 import { apiError } from './errors.ts';
 import type { SubscriptionHealthTransitionedArgs } from './generated/resolvers.ts';
 import { createRenderers, type Renderer } from './renderers.ts';
 import { transitionFilter } from './resolvers/arguments.ts';
-import { createTurns } from './turns.ts';
+
+const EVENTS_PER_TURN = 500;
 
 /** Where a subscription's events go. */
 export interface Sink {
@@ -35,7 +37,7 @@ export function createSubscriptions(
   maxPerCaller: number,
 ): Subscriptions {
   const rendererFor = createRenderers(services);
-  const bookTurn = createTurns();
+  const bookTurn = createTurns(EVENTS_PER_TURN);
   const countByCaller = new Map<string, number>();
 
   function reserve({ name }: Caller): () => void {

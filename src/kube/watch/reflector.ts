@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { Meter } from '../../model/meter.ts';
 import { createBackoff } from '../../runtime/backoff.ts';
 import type { Logger } from '../../runtime/logger.ts';
+import { createTurns } from '../../runtime/turns.ts';
 import { sleep, unlessAborted } from '../../runtime/waiting.ts';
 import { errorOfAbort, isTimeout, KubeError, problemOf, statusOf, TIMED_OUT } from '../errors.ts';
 import { jittered, startDeadline } from '../pacing.ts';
@@ -17,6 +18,9 @@ const SHORT_STREAM_MS = 1000;
 const MAX_SHORT_STREAMS = 3;
 const POLL_MS = 30_000;
 const MAX_SINGLE_READS = 16;
+
+/** A load balancer that restarts breaks every watch of the fleet in one turn. */
+const bookOpening = createTurns(100);
 
 export interface Observers {
   logger: Logger;
@@ -123,6 +127,7 @@ export class Reflector {
     let openedAtMs: number | undefined;
     let failure: unknown;
     try {
+      await bookOpening();
       await followEvents(this.#client, this.#target, {
         fromVersion,
         metadataOnly,

@@ -1,11 +1,9 @@
-const EVENTS_PER_TURN = 500;
-
 /**
- * Keeps a long replay, or a burst to many subscribers, from starving probes and queries. The
- * function books a place for one event: it returns nothing if this turn of the event loop has room,
- * and otherwise a promise for the first turn that has.
+ * Keeps a burst of small jobs from starving probes and queries. The function books a place for one
+ * job: it returns nothing if this turn of the event loop has room, and otherwise a promise for the
+ * first turn that has.
  */
-export function createTurns(): () => Promise<void> | undefined {
+export function createTurns(perTurn: number): () => Promise<void> | undefined {
   const starts: (() => void)[] = [];
   let lastTurn: Promise<void> | undefined;
   let booked = 0;
@@ -23,7 +21,7 @@ export function createTurns(): () => Promise<void> | undefined {
 
   return () => {
     if (booked === 0) setImmediate(advance);
-    if (booked === EVENTS_PER_TURN) {
+    if (booked === perTurn) {
       booked = 0;
       lastTurn = new Promise((resolve) => starts.push(resolve));
     }
