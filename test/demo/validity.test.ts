@@ -1,8 +1,19 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { apiVersionOf, KIND_NAMES, KINDS } from '../../src/demo/protocol/kinds.ts';
+import { createJudge } from '../../src/health/judge.ts';
 import { describeWith } from '../support/describe-with.ts';
 import { CRDS, startLab } from '../support/lab.ts';
 import { clientOf, stillSimulator } from './client.ts';
+
+it('has no CronJob overdue after standing still for a week', async () => {
+  const client = clientOf(await stillSimulator(), 'prod-eu-west');
+  const { body } = await client.request('GET', '/apis/batch/v1/cronjobs');
+  const live = { nowMs: Date.now() + 7 * 86_400_000, hasStatus: true };
+  const statuses = body.items.map(
+    (item) => createJudge([])({ ...item, apiVersion: 'batch/v1', kind: 'CronJob' }, live).status,
+  );
+  expect(new Set(statuses)).toEqual(new Set(['HEALTHY']));
+});
 
 describeWith('kubernetes')('a real API server', () => {
   let lab;

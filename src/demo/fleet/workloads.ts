@@ -189,7 +189,8 @@ function cronJob(workload: Workload): Draft {
   return {
     metadata: metadataOf(workload),
     spec: {
-      schedule: '0 * * * *',
+      // No run comes by itself here, and a shorter schedule would soon be overdue.
+      schedule: '@every 8760h',
       concurrencyPolicy: 'Forbid',
       suspend: false,
       jobTemplate: {
