@@ -8,6 +8,7 @@ import type { Metrics } from './routes.ts';
 
 const PREFIX = 'fleetpulse_';
 const WRITE_TARGETS = ['store', 'karmada', 'ocm', 'clusterGateway', 'gardener', 'oam'];
+const RESTART_REASONS = ['expired', 'silent', 'broken', 'interrupted', 'refused'];
 const SLICE_SUBJECTS = 10_000;
 const SECONDS = [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
 
@@ -70,6 +71,7 @@ export function createMetrics(version: string): {
   const lag = gauge('log_lag_seconds', 'How long the oldest uncommitted change has waited.');
   gauge('build_info', 'Always 1.', 'version').set({ version }, 1);
   // Without a zero before it, Prometheus would not count the first failure as an increase.
+  for (const reason of RESTART_REASONS) restarts.inc({ reason }, 0);
   for (const target of WRITE_TARGETS) failures.inc({ target }, 0);
 
   function showTallies(tallies: readonly Tally[]): void {
