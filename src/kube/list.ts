@@ -33,17 +33,21 @@ export function typed(object: JsonObject, { apiVersion, kind }: ApiResource): Js
   return Object.assign(object, { apiVersion, kind });
 }
 
-/** Runs a read whose answer is costly to parse, when the process and the cluster have room. */
+/**
+ * Runs a read whose answer is costly to parse, when the process and the cluster have room. One that
+ * is `continued` goes first: a half-read list holds memory, and its snapshot soon expires.
+ */
 export async function paced<T>(
   client: KubeClient,
   read: () => Promise<T>,
-  background = false,
+  { background = false, continued = false } = {},
 ): Promise<T> {
+  const place = continued ? 'front' : 'middle';
   const own = oneCluster.get(client) ?? createGate(3, 3000);
   oneCluster.set(client, own);
-  const leaveOwn = await own.enter();
-  const leaveBackground = background ? await backgroundLists.enter() : undefined;
-  const leaveShared = await everyCluster.enter(background);
+  const leaveOwn = await own.enter(place);
+  const leaveBackground = background ? await backgroundLists.enter(place) : undefined;
+  const leaveShared = await everyCluster.enter(background ? 'back' : place);
   try {
     return await read();
   } finally {
@@ -72,6 +76,8 @@ export async function listPages(
   async function readPage(request: KubeRequest): Promise<void> {
     const response = await requestPatiently(client, request);
     const list = objectOfResponse(response);
+    // The promises that waited for the response would keep its text until a full collection.
+    response.body = '';
     const metadata = asObject(list.metadata);
     version ||= asString(metadata.resourceVersion) ?? '';
     const objects = itemsOf(list, resource).map((item) => typed(item, resource));
@@ -82,7 +88,7 @@ export async function listPages(
     const query = { limit: String(PAGE_SIZE), labelSelector, fieldSelector, continue: next };
     const read = () =>
       readPage({ path, query, accept, signal, turn: urgent ? undefined : ownTurn });
-    await (urgent ? read() : paced(client, read, background));
+    await (urgent ? read() : paced(client, read, { background, continued: page > 0 }));
     if (next === undefined) return version;
   }
   throw new KubeError('RequestFailed', `The list of ${resource.name} is over ${MAX_PAGES} pages`);

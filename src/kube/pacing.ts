@@ -1,11 +1,11 @@
 /** Keeps a thousand clusters from doing the same costly thing at the same moment. */
 
+/** Where a caller waits. Those in one place go in order of arrival. */
+export type Place = 'front' | 'middle' | 'back';
+
 export interface Gate {
-  /**
-   * Waits for a slot, in order of arrival, but behind all others if it is `background`. Resolves
-   * with a way to give it back.
-   */
-  enter(background?: boolean): Promise<() => void>;
+  /** Waits for a slot. Resolves with a way to give it back. */
+  enter(place?: Place): Promise<() => void>;
 }
 
 /**
@@ -14,13 +14,12 @@ export interface Gate {
  * process admits fewer.
  */
 export function createGate(slots: number, leaseMs: number, turn = ownTurn): Gate {
-  const waiting: (() => void)[] = [];
-  const yielding: (() => void)[] = [];
+  const waiting: Record<Place, (() => void)[]> = { front: [], middle: [], back: [] };
   let free = slots;
   return {
-    async enter(background) {
+    async enter(place = 'middle') {
       if (free > 0) free--;
-      else await new Promise<void>((resolve) => (background ? yielding : waiting).push(resolve));
+      else await new Promise<void>((resolve) => waiting[place].push(resolve));
       await turn();
       let held = true;
       const lease = setTimeout(leave, leaseMs);
@@ -28,7 +27,7 @@ export function createGate(slots: number, leaseMs: number, turn = ownTurn): Gate
         if (!held) return;
         held = false;
         clearTimeout(lease);
-        const next = waiting.shift() ?? yielding.shift();
+        const next = waiting.front.shift() ?? waiting.middle.shift() ?? waiting.back.shift();
         if (next) next();
         else free++;
       }

@@ -299,16 +299,16 @@ describe('pacing', () => {
     expect(order).toEqual(['left', 'entered']);
   });
 
-  it('admits background work only when nobody else waits', async () => {
+  it('admits by place, and then by arrival', async () => {
     const gate = createGate(1, 60_000);
     const order = [];
     const leaveFirst = await gate.enter();
-    const waiting = [true, false].map((background) =>
-      gate.enter(background).then((leave) => (order.push({ background }), leave())),
+    const waiting = ['back', 'middle', 'front', 'front'].map((place, arrival) =>
+      gate.enter(place).then((leave) => (order.push(arrival), leave())),
     );
     leaveFirst();
     await Promise.all(waiting);
-    expect(order).toEqual([{ background: false }, { background: true }]);
+    expect(order).toEqual([2, 3, 1, 0]);
   });
 
   it('gives I/O more time when the deadline passed during a stall of our own', async () => {
