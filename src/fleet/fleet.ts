@@ -5,6 +5,7 @@ import type { FreshnessChange, LogEntry, Transition } from '../model/log.ts';
 import type { Capacity, Gap, Member, Subject, SubjectKind, SubjectOf } from '../model/subject.ts';
 import type { Health, HealthCounts, HealthStatus, Problem } from '../model/verdict.ts';
 
+export const DEFAULT_PAGE_SIZE = 100;
 export const MAX_PAGE_SIZE = 1000;
 
 /** Fields combine with AND, list items with OR. An empty list matches nothing. */

@@ -1,10 +1,10 @@
 import { FleetpulseError } from '../model/errors.ts';
 import type { LogEntry, Transition } from '../model/log.ts';
 import type { Store } from '../store/store.ts';
+import { DEFAULT_PAGE_SIZE } from './fleet.ts';
 import type { HistoryPage, HistoryRequest, TransitionFilter } from './fleet.ts';
 import { checkPageSize } from './paging.ts';
 
-const DEFAULT_PAGE_SIZE = 100;
 const READ_SIZE = 1000;
 /** One page looks at no more entries than this. It then ends early, with a cursor to go on from. */
 const MAX_ENTRIES_SEARCHED = 50_000;

@@ -4,6 +4,8 @@ import type { Clock } from '../runtime/clock.ts';
 import type { RecheckRefusal } from './fleet.ts';
 
 const WINDOW_MS = 60_000;
+/** With `max`, the room for all of them would be taken at once. */
+const MAX_WINDOWS = { maxSize: 100_000, sizeCalculation: () => 1 };
 
 /** Charges a caller one recheck for each cluster, or refuses and charges nothing. */
 export type ChargeRecheck = (
@@ -15,8 +17,8 @@ type Windows = LRUCache<string, { endsAtMs: number; used: number }>;
 
 /** Counts in windows of a minute, each opened by its first request. Each replica counts its own. */
 export function createRecheckLimits(limits: Limits, clock: Clock): ChargeRecheck {
-  const callers: Windows = new LRUCache({ max: 100_000 });
-  const clusters: Windows = new LRUCache({ max: 100_000 });
+  const callers: Windows = new LRUCache(MAX_WINDOWS);
+  const clusters: Windows = new LRUCache(MAX_WINDOWS);
 
   function windowOf(windows: Windows, key: string, nowMs: number) {
     let window = windows.get(key);

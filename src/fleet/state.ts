@@ -145,6 +145,13 @@ export class FleetState implements FleetIndex {
     return this.lossOver(subject, nowMs) ? 'UNKNOWN' : subject.verdict.status;
   }
 
+  /** Gives `statusOf` as of now, and sooner for a subject whose health is known. Do not keep it. */
+  statusReader(): (subject: Subject) => HealthStatus {
+    this.stamp();
+    const [known, nowMs] = [this.#healths, this.#stampedAtMs];
+    return (subject) => known.get(subject)?.status ?? this.statusOf(subject, nowMs);
+  }
+
   healthOf(subject: Subject): Health {
     let health = this.knownHealthOf(subject);
     if (!health) {

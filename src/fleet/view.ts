@@ -236,9 +236,8 @@ export class CallerView implements FleetView {
     keyOf: Listing<S>['keyOf'],
     request: PageRequest,
   ): CountedPage<S> {
-    const nowMs = this.#parts.clock.nowMs();
-    const statusOf = (subject: S) => this.#state.statusOf(subject, nowMs);
-    const page = pageOf({ items, keyOf, statusOf, logCursor: this.logCursor() }, request);
+    const statusOf = this.#state.statusReader();
+    const page = pageOf<S>({ items, keyOf, statusOf, logCursor: this.logCursor() }, request);
     if (this.#read.everything) return page;
     return { ...page, nodes: page.nodes.map((subject) => redactSubject(this.#read, subject)) };
   }

@@ -6,7 +6,7 @@ import {
   ApolloServerPluginSchemaReportingDisabled,
   ApolloServerPluginUsageReportingDisabled,
 } from '@apollo/server/plugin/disabled';
-import type { GraphQLSchema } from 'graphql';
+import type { FormattedExecutionResult, GraphQLSchema } from 'graphql';
 import type { Logger } from '../runtime/logger.ts';
 import type { Operation } from './admission.ts';
 import type { Context } from './context.ts';
@@ -24,6 +24,17 @@ const admittedDocuments: ApolloServerPlugin<ApolloContext> = {
     return Promise.resolve();
   },
 };
+
+/**
+ * Apollo's context for a gateway has a getter, which V8 keeps until a full collection, and through it
+ * the whole result. Emptied, a large one dies young.
+ */
+function serializeAndRelease(result: FormattedExecutionResult): string {
+  const json = JSON.stringify(result);
+  const data = result.data ?? {};
+  for (const field of Object.keys(data)) data[field] = null;
+  return json;
+}
 
 /** Apollo Server for queries and mutations over HTTP. It reports to nobody, whatever is in the environment. */
 export async function startApollo(
@@ -52,7 +63,7 @@ export async function startApollo(
     csrfPrevention: false,
     includeStacktraceInErrorResponses: false,
     stopOnTerminationSignals: false,
-    stringifyResult: (result) => JSON.stringify(result),
+    stringifyResult: serializeAndRelease,
     plugins: [
       admittedDocuments,
       ApolloServerPluginCacheControlDisabled(),

@@ -19,14 +19,13 @@ import type {
   OperationDefinitionNode,
   SelectionNode,
 } from 'graphql';
-import { MAX_PAGE_SIZE } from '../fleet/fleet.ts';
+import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../fleet/fleet.ts';
 import { asNumber, asObject, type JsonObject } from '../model/json.ts';
 import { MAX_CAUSES } from '../model/verdict.ts';
 import type { Fragments } from './shape.ts';
 
 type Field = GraphQLField<unknown, unknown>;
 
-const DEFAULT_PAGE_SIZE = 100;
 /** What a list that has no pages is taken to hold, unless it is known to be longer. */
 const SHORT_LIST_LENGTH = 4;
 const LIST_LENGTHS = new Map([

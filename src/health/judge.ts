@@ -1,5 +1,5 @@
 import { messageOf } from '../model/errors.ts';
-import { isObject } from '../model/json.ts';
+import { extended, isObject } from '../model/json.ts';
 import type { Judge, Judgement, LiveContext, UserRule } from '../model/judge.ts';
 import { isFailing, verdictOf } from '../model/verdict.ts';
 import { conclude, finding } from './finding.ts';
@@ -35,7 +35,8 @@ export function createJudge(rules: readonly UserRule[]): Judge {
       const { rule, basis, findings } = read(resource, userRules);
       const conclusion = conclude(findings);
       if (conclusion === undefined) return { ...UNREADABLE, rule, basis: 'unreadable' };
-      return { ...(live?.memory && { memory: live.memory }), ...conclusion, rule, basis };
+      const memory = conclusion.memory ?? live?.memory;
+      return extended(conclusion, { rule, basis, ...(memory && { memory }) });
     } catch (error) {
       // One odd object must not stop the watch that thousands of others share.
       const verdict = verdictOf('UNKNOWN', { reason: 'InternalError', message: messageOf(error) });

@@ -3,6 +3,7 @@
  * same for both, so a watching gateway remembers how many were available before.
  */
 
+import { extended } from '../model/json.ts';
 import { finding } from './finding.ts';
 import type { Finding } from './finding.ts';
 import { byDeadline, createdAtMs, MINUTE_MS, READY_WAIT_MS } from './lifecycle.ts';
@@ -43,7 +44,7 @@ export function readReplicas(resource: Resource, replicas: Replicas): Finding {
         ? finding('SUSPENDED', 'ScaledToZero', 'It is scaled to zero')
         : finding('HEALTHY', 'ReplicasAvailable', tally(replicas));
     if (live === undefined) return settled;
-    const whole = { ...settled, memory: { generation, had: desired } };
+    const whole = extended(settled, { memory: { generation, had: desired } });
     return desired === 0 ? whole : whileWhole(whole, live.memory, live.nowMs);
   }
   const had = updating ? 0 : hadAvailable(resource, replicas);

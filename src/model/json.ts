@@ -51,3 +51,14 @@ export function sameJson(a: unknown, b: unknown): boolean {
   for (const key in b) if (b[key] !== undefined && !Object.hasOwn(a, key)) return false;
   return true;
 }
+
+/**
+ * `{ ...base, ...more }`, for what is made often or kept. When a spread is followed by new keys, Node
+ * 20 gives each result a hidden class of its own, which is slow to make, to read and to collect.
+ */
+export function extended<Base extends object, More extends object>(
+  base: Base,
+  more: More,
+): Base & More {
+  return Object.assign({}, base, more);
+}

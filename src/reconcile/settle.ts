@@ -1,6 +1,7 @@
 /** Turns what a check found into what is stored and logged. Pure. */
 
 import { workloadId } from '../model/ids.ts';
+import { extended } from '../model/json.ts';
 import { REMOVED, type Transition } from '../model/log.ts';
 import { FLAP_FAILURES, membersOf, placesBehind } from '../model/subject.ts';
 import type { Condition, Member, Observation, Subject } from '../model/subject.ts';
@@ -20,12 +21,11 @@ export function settle(
   atMs: number,
 ): Subject {
   const { status } = observation.verdict;
-  const subject: Subject = {
-    ...observation,
+  const subject: Subject = extended(observation, {
     topic,
     verdict: bounded(observation.verdict, MAX_CAUSES),
     sinceMs: previous?.verdict.status === status ? previous.sinceMs : atMs,
-  };
+  });
   const justFailed = previous && isFailing(status) && !isFailing(previous.verdict.status);
   const failuresMs = justFailed
     ? [...(previous.recentFailuresMs ?? []), atMs].slice(-FLAP_FAILURES)

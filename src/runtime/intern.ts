@@ -1,12 +1,11 @@
 import { LRUCache } from 'lru-cache';
 
-const MAX_VALUES = 50_000;
+const ENTRY_OVERHEAD = 80;
 const MAX_CHARACTERS = 4_000_000;
 
 const known = new LRUCache<string, object>({
-  max: MAX_VALUES,
   maxSize: MAX_CHARACTERS,
-  sizeCalculation: (_value, json) => json.length,
+  sizeCalculation: (_value, json) => json.length + ENTRY_OVERHEAD,
 });
 
 /**

@@ -1,3 +1,10 @@
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** A timer's delay for a deadline: never so short that it spins, nor so long that it fires at once. */
+export function deadlineDelayMs(leftMs: number): number {
+  return Math.min(MAX_TIMER_MS, Math.max(1000, leftMs));
+}
+
 /** Resolves after the time, or at once when the signal aborts. Check the signal afterwards. */
 export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   if (signal?.aborted) return Promise.resolve();

@@ -7,7 +7,6 @@ import type { Services } from '../graphql/context.ts';
 import { apiError } from '../graphql/errors.ts';
 import type { Authenticator } from '../model/grants.ts';
 import type { Limits, ServerSettings } from '../model/settings.ts';
-import { keepHeapSmall } from '../runtime/heap.ts';
 import { checkExposure, createGate } from './exposure.ts';
 import { createGraphqlRoute } from './graphql-route.ts';
 import { createListener, listen } from './listener.ts';
@@ -48,7 +47,6 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const { fleet, gateway, clock, logger, authenticator, settings, limits, metrics } = options;
   const { keepAliveMs = KEEP_ALIVE_MS } = options;
   checkExposure(settings, authenticator.required);
-  keepHeapSmall();
   const listener = await createListener(settings, logger);
   const { server } = listener;
   const services = { fleet, gateway, clock, logger };

@@ -1,3 +1,4 @@
+import { extended } from '../model/json.ts';
 import type { LogRecord } from '../model/log.ts';
 import type { Heartbeat, Sight } from '../model/sight.ts';
 import type { Subject } from '../model/subject.ts';
@@ -55,7 +56,7 @@ export function changesOf(batch: Batch, headSeq: number): Changes {
     heartbeats,
     erasedClusters,
     reset: false,
-    log: log.map((record, index) => ({ ...record, seq: firstSeq + index })),
+    log: log.map((record, index) => extended(record, { seq: firstSeq + index })),
     headSeq,
   };
 }

@@ -47,8 +47,8 @@ function deployment(resource: Resource): Finding[] {
   const oldPodsRemain = total > updated;
   const complete = Math.min(updated, counts.available) >= counts.desired;
   const replicas = readReplicas(resource, {
-    ...counts,
     updated,
+    ...counts,
     updating: oldPodsRemain || (rolling && !complete),
     looksNew: !finished || (total > 0 && total === counts.available),
     deadlineMs: rolling ? undefined : progressDeadlineMs(resource),

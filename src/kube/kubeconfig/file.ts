@@ -2,8 +2,7 @@ import { loadAll, YAMLException } from 'js-yaml';
 import { asObject, asString, isObject, type JsonObject } from '../../model/json.ts';
 import { KubeError } from '../errors.ts';
 
-export const SECTIONS = ['clusters', 'users', 'contexts'] as const;
-export type Section = (typeof SECTIONS)[number];
+export type Section = 'clusters' | 'users' | 'contexts';
 
 export interface Entry {
   /** The file that defines it. Its relative paths start from that file's directory. */

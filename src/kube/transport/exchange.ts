@@ -65,10 +65,14 @@ export class Exchange implements Caller {
       signal?.removeEventListener('abort', abort);
     }
     if (turn) await turn();
-    if (this.#zipped.length > 0) this.#text = inflate(Buffer.concat(this.#zipped));
+    // It keeps nothing: after a long wait, all that it points to lives until a full collection.
+    const zipped = this.#zipped.splice(0);
+    const body =
+      zipped.length > 0 ? inflate(Buffer.concat(zipped)) : this.#text + this.#decoder.end();
+    this.#text = '';
     return {
       status: this.status,
-      body: this.#text + this.#decoder.end(),
+      body,
       etag: this.#headers.etag,
       retryAfterMs: retryAfterMsOf(this.#headers['retry-after']),
     };

@@ -1,4 +1,4 @@
-import { asObject, asString, type JsonObject } from '../../model/json.ts';
+import { asObject, asString, extended, type JsonObject } from '../../model/json.ts';
 import { listPages, type ListOptions } from '../list.ts';
 import { objectKey, splitKey } from '../paths.ts';
 import type { KubeClient, View, WatchTarget } from '../types.ts';
@@ -86,7 +86,7 @@ export class Mirror {
     const present = [...this.caches.values()];
     const newestBefore = this.#newest;
     const background = present.every((cache) => cache.background);
-    const read = { ...options, metadataOnly, background };
+    const read = extended(options, { metadataOnly, background });
     const version = await this.#read(this.#target, read, undefined);
     const rewound = isNewer(newestBefore, version);
     if (rewound) {

@@ -23,7 +23,7 @@ const AS_LAST_READ = ' when last read';
 type Node = NodeView & { allocatable: unknown };
 
 const NODE_VIEW: View<Node> = {
-  project: (node) => ({ ...nodeViewOf(node), allocatable: asObject(node.status).allocatable }),
+  project: (node) => ({ allocatable: asObject(node.status).allocatable, ...nodeViewOf(node) }),
 };
 
 /** A cluster's nodes and the requests of its pods. Pods never hold up what the nodes say. */

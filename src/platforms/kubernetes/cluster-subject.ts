@@ -45,8 +45,8 @@ export class ClusterSubject {
     const spec = directory.specs().get(name);
     if (!verdict || !spec) return;
     this.topic.put({
-      ...this.#parts,
       id: clusterId(name),
+      ...this.#parts,
       kind: 'CLUSTER',
       name,
       clusterName: name,

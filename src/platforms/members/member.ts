@@ -2,15 +2,15 @@ import { needsExplaining } from '../../health/explain.ts';
 import type { JsonObject } from '../../model/json.ts';
 import type { ObjectRef, Verdict } from '../../model/verdict.ts';
 import type { Clock } from '../../runtime/clock.ts';
+import { deadlineDelayMs } from '../../runtime/waiting.ts';
 import type { ReadDetail } from '../kubernetes/workloads/detail-reader.ts';
 import { Explainer } from '../kubernetes/workloads/explainer.ts';
-import type { Judged } from '../kubernetes/workloads/judged.ts';
+import { keptObjectOf, type Judged } from '../kubernetes/workloads/judged.ts';
 import { findsPod } from '../kubernetes/workloads/pod-finder.ts';
 import type { Pod } from './pod-feed.ts';
 import { Tracked } from './tracked.ts';
 
 const MAX_POLL_MS = 10_000;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** All that is kept of a watched object: our judgement, and what one system's rules make of it. */
 export interface Seen<Facts> {
@@ -123,10 +123,13 @@ export class Member<Facts> {
 
   #rejudgeLater(judged: Judged | undefined): void {
     clearTimeout(this.#rejudge);
-    const [object, atMs] = [judged?.object, judged?.judgement.rejudgeAtMs];
-    if (!object || atMs === undefined) return;
-    const waitMs = Math.min(MAX_TIMER_MS, Math.max(1000, atMs - this.#options.clock.nowMs()));
-    this.#rejudge = setTimeout(() => this.#offer(this.#options.project(object)), waitMs);
+    const atMs = judged?.judgement.rejudgeAtMs;
+    if (!judged || atMs === undefined) return;
+    const waitMs = deadlineDelayMs(atMs - this.#options.clock.nowMs());
+    this.#rejudge = setTimeout(
+      () => this.#offer(this.#options.project(keptObjectOf(judged))),
+      waitMs,
+    );
   }
 
   #show(value: Found<Facts> | 'missing'): void {

@@ -14,8 +14,8 @@ export interface Judged {
   judgement: Judgement;
   /** Only while the verdict needs explaining. */
   podFinder?: PodFinder;
-  /** Only while time alone can change the verdict. */
-  object?: JsonObject;
+  /** The object, only while time alone can change the verdict. It is smallest as text. */
+  json?: string;
 }
 
 export function judgeWorkload(
@@ -27,7 +27,7 @@ export function judgeWorkload(
   const metadata = asObject(object.metadata);
   const uid = asString(metadata.uid);
   const memory = previous?.uid === uid ? previous?.judgement.memory : undefined;
-  const judgement = judge(object, { ...live, memory });
+  const judgement = judge(object, { memory, ...live });
   const judged: Judged = {
     uid,
     name: asString(metadata.name) ?? '',
@@ -37,7 +37,15 @@ export function judgeWorkload(
   };
   if (needsExplaining(judgement)) judged.podFinder = podFinderOf(object);
   if (judgement.rejudgeAtMs !== undefined) {
-    judged.object = { ...object, metadata: { ...metadata, managedFields: undefined } };
+    judged.json = JSON.stringify({
+      ...object,
+      metadata: { ...metadata, managedFields: undefined },
+    });
   }
   return judged;
+}
+
+/** The object of a judgement that has a `rejudgeAtMs`. */
+export function keptObjectOf({ json = '{}' }: Judged): JsonObject {
+  return asObject(JSON.parse(json));
 }

@@ -7,17 +7,17 @@ import type { WorkloadKind } from '../../../model/settings.ts';
 import type { Subject, WorkloadObservation } from '../../../model/subject.ts';
 import type { ObjectRef, Verdict } from '../../../model/verdict.ts';
 import type { Topic } from '../../../model/work.ts';
+import { deadlineDelayMs } from '../../../runtime/waiting.ts';
 import { followKind, showTrouble, type FollowedKind, type KindState } from '../../follow-kind.ts';
 import type { ClusterContext } from '../../platform.ts';
 import type { PodView } from '../pod-view.ts';
 import type { ReadDetail } from './detail-reader.ts';
 import { Explainer } from './explainer.ts';
-import { judgeWorkload, type Judged } from './judged.ts';
+import { judgeWorkload, keptObjectOf, type Judged } from './judged.ts';
 import { findsPod } from './pod-finder.ts';
 
 /** A recheck of more workloads than this lists their kind once, and does not get each. */
 const MAX_SINGLE_READS = 10;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export function topicOfKind({ group, kind }: WorkloadKind): string {
   return `workloads/${kind}${group && `.${group}`}`;
@@ -151,18 +151,18 @@ export class KindWatch {
   }
 
   #rejudgeLater(key: string, judged: Judged): void {
-    const { judgement, object } = judged;
+    const { judgement } = judged;
     clearTimeout(this.#rejudges.get(key));
     this.#rejudges.delete(key);
-    if (judgement.rejudgeAtMs === undefined || !object) return;
+    if (judgement.rejudgeAtMs === undefined) return;
     const waitMs = judgement.rejudgeAtMs - this.#options.cluster.clock.nowMs();
     const rejudge = () => {
       // An object that we have lost sight of has not been seen to miss its deadline.
       if (this.#followed.state.phase !== 'live') return this.#rejudgeLater(key, judged);
       const hasStatus = this.#followed.resource?.hasStatus ?? true;
-      void this.#report(key, this.#judge(object, hasStatus), false);
+      void this.#report(key, this.#judge(keptObjectOf(judged), hasStatus), false);
     };
-    this.#rejudges.set(key, setTimeout(rejudge, Math.min(MAX_TIMER_MS, Math.max(1000, waitMs))));
+    this.#rejudges.set(key, setTimeout(rejudge, deadlineDelayMs(waitMs)));
   }
 
   #publish(judged: Judged, verdict: Verdict): void {
