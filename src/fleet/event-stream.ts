@@ -38,7 +38,12 @@ async function readAfter(store: Store, afterSeq: number, limit: number): Promise
   return entries;
 }
 
-/** A position in the log. Call `next` again only once the last call has settled. */
+type Step = IteratorResult<FleetEvent, undefined>;
+
+/**
+ * A position in the log. Call `next` again only once the last call has settled. Thousands wait on
+ * one tail, so an entry that is passed over costs no promise and no timer.
+ */
 class EventStream implements AsyncIterableIterator<FleetEvent> {
   readonly #source: EventSource;
   #seq: number;
@@ -46,8 +51,10 @@ class EventStream implements AsyncIterableIterator<FleetEvent> {
   #sentAtMs: number;
   /** Entries read from the store, last first. */
   #replay: LogEntry[] = [];
+  #reading = false;
   #ended = false;
-  #wake: (() => void) | undefined;
+  #asker: { resolve(step: Step): void; reject(error: unknown): void } | undefined;
+  #bookmarkTimer: NodeJS.Timeout | undefined;
 
   constructor(source: EventSource, seq: number) {
     this.#source = source;
@@ -59,61 +66,80 @@ class EventStream implements AsyncIterableIterator<FleetEvent> {
     return this;
   }
 
-  async next(): Promise<IteratorResult<FleetEvent, undefined>> {
+  next(): Promise<Step> {
+    return new Promise((resolve, reject) => {
+      this.#asker = { resolve, reject };
+      this.#advance();
+    });
+  }
+
+  return(): Promise<Step> {
+    this.#ended = true;
+    clearTimeout(this.#bookmarkTimer);
+    this.#source.tail.forget(this.#advance);
+    this.#advance();
+    return Promise.resolve(DONE);
+  }
+
+  readonly #advance = (): void => {
+    if (!this.#asker || this.#reading) return;
+    try {
+      const step = this.#ended ? DONE : this.#step();
+      if (!step) return;
+      this.#asker.resolve(step);
+      this.#asker = undefined;
+    } catch (error) {
+      this.#fail(error);
+    }
+  };
+
+  #fail(error: unknown): void {
+    this.#asker?.reject(error);
+    this.#asker = undefined;
+  }
+
+  /** Undefined when it has to wait. It then sees to it that `#advance` is called again. */
+  #step(): Step | undefined {
     const { store, tail } = this.#source;
-    while (!this.#ended) {
-      if (this.#seq > tail.headSeq)
-        throw cursorExpired('the log has gone back to an earlier state');
-      if (this.#seq === tail.headSeq) {
-        if (this.#bookmarkInMs() <= 0) return this.#send({ cursor: cursorOf(store, this.#seq) });
-        await this.#idle();
-        continue;
-      }
+    if (this.#seq > tail.headSeq) throw cursorExpired('the log has gone back to an earlier state');
+    while (this.#seq < tail.headSeq) {
       const entry = this.#replay.pop() ?? tail.at(this.#seq + 1);
-      if (!entry) {
-        // SQLite answers without yielding, and a long replay must not hold up the probes.
-        await new Promise(setImmediate);
-        const entries = await readAfter(store, this.#seq, REPLAY_SIZE);
-        // The store can be ahead of this replica, and an event must not come before its state.
-        this.#replay = entries.filter(({ seq }) => seq <= tail.headSeq).toReversed();
-        continue;
-      }
+      if (!entry) return void this.#readFromStore();
       this.#seq = entry.seq;
       const event = this.#source.eventOf(entry);
       if (event) return this.#send(event);
     }
-    return DONE;
+    if (this.#sentSeq !== this.#seq) {
+      const leftMs = this.#sentAtMs + BOOKMARK_EVERY_MS - this.#source.clock.elapsedMs();
+      if (leftMs <= 0) return this.#send({ cursor: cursorOf(store, this.#seq) });
+      this.#bookmarkTimer ??= setTimeout(() => {
+        this.#bookmarkTimer = undefined;
+        this.#advance();
+      }, leftMs);
+    }
+    tail.wait(this.#advance);
+    return undefined;
   }
 
-  return(): Promise<IteratorResult<FleetEvent, undefined>> {
-    this.#ended = true;
-    this.#wake?.();
-    return Promise.resolve(DONE);
+  async #readFromStore(): Promise<void> {
+    const { store, tail } = this.#source;
+    this.#reading = true;
+    try {
+      // SQLite answers without yielding, and a long replay must not hold up the probes.
+      await new Promise(setImmediate);
+      const entries = await readAfter(store, this.#seq, REPLAY_SIZE);
+      // The store can be ahead of this replica, and an event must not come before its state.
+      this.#replay = entries.filter(({ seq }) => seq <= tail.headSeq).toReversed();
+    } catch (error) {
+      this.#fail(error);
+    }
+    this.#reading = false;
+    this.#advance();
   }
 
-  #send(value: FleetEvent): IteratorResult<FleetEvent, undefined> {
+  #send(value: FleetEvent): Step {
     this.#sentSeq = this.#seq;
     this.#sentAtMs = this.#source.clock.elapsedMs();
     return { done: false, value };
-  }
-
-  #bookmarkInMs(): number {
-    if (this.#sentSeq === this.#seq) return Infinity;
-    return this.#sentAtMs + BOOKMARK_EVERY_MS - this.#source.clock.elapsedMs();
-  }
-
-  #idle(): Promise<void> {
-    const { tail } = this.#source;
-    return new Promise((resolve) => {
-      const wake = () => {
-        clearTimeout(timer);
-        tail.forget(wake);
-        resolve();
-      };
-      const waitMs = this.#bookmarkInMs();
-      const timer = waitMs === Infinity ? undefined : setTimeout(wake, waitMs);
-      this.#wake = wake;
-      tail.wait(wake);
-    });
   }
 }
