@@ -1,12 +1,10 @@
 import { rollUp, type Part } from '../../health/roll-up.ts';
 import { clusterId, selectorScopeId } from '../../model/ids.ts';
 import { sameJson } from '../../model/json.ts';
-import { isLabelValue, labelOf, matchesSelector, parseSelector } from '../../model/selector.ts';
-import type { ScopeDefinition } from '../../model/settings.ts';
 import { EXPIRED, familyOf, PROBE_TOPIC, UNCONFIRMED, WHOLE_FLEET } from '../../model/sight.ts';
 import { CLUSTER_NOT_READ, type Loss } from '../../model/sight.ts';
 import { objectOfWorkload, placesOf } from '../../model/subject.ts';
-import type { Labels, ScopeSelection, Subject } from '../../model/subject.ts';
+import type { Labels, Subject } from '../../model/subject.ts';
 import { compareText } from '../../model/text.ts';
 import { isWorseThan, verdictOf, type Problem } from '../../model/verdict.ts';
 import { SCOPES_UNIT } from '../../model/work.ts';
@@ -15,6 +13,7 @@ import { sleep } from '../../runtime/waiting.ts';
 import type { ClusterDirectory, Services } from '../platform.ts';
 import { withBlindSpots } from './blind-spots.ts';
 import { evidenceLifeMs } from './probe-loop.ts';
+import { scopeFinder, type Scope } from './scope-finder.ts';
 import { UnreadClusters } from './unread-clusters.ts';
 
 /** For this long after a start, scopes wait for clusters that nobody has looked at yet. */
@@ -31,47 +30,11 @@ const NOT_READ: Problem = {
   message: "It covers a cluster whose workloads have never all been read. See the clusters' gaps",
 };
 
-interface Scope {
-  name: string;
-  labels: Labels;
-  selection: ScopeSelection;
-  /** Named in the configuration, so it exists even when it matches nothing. */
-  configured: boolean;
-}
-
 /** The scopes that span clusters. They are judged from committed workloads, whoever checks those. */
 export function selectorScopesUnit(directory: ClusterDirectory, services: Services): Unit {
   return {
     name: SCOPES_UNIT,
     start: (ledger) => new ScopeKeeper(ledger.cluster(WHOLE_FLEET), directory, services),
-  };
-}
-
-/** Which scopes a workload with these labels may be in. The first definition of a name wins. */
-function scopeFinder(definitions: readonly ScopeDefinition[]) {
-  const named = definitions.flatMap((one) => {
-    if (!('name' in one)) return [];
-    const selection = { selector: one.selector, clusterSelector: one.clusterSelector };
-    const scope: Scope = { name: one.name, labels: {}, selection, configured: true };
-    return { scope, selector: parseSelector(one.selector) };
-  });
-  const groups = definitions.filter((one) => 'groupBy' in one);
-  const taken = new Set(named.map(({ scope }) => scope.name));
-  return {
-    named: named.map(({ scope }) => scope),
-    scopesOf(labels: Labels): Scope[] {
-      const scopes = named
-        .filter((one) => matchesSelector(one.selector, labels))
-        .map((one) => one.scope);
-      for (const { groupBy, clusterSelector } of groups) {
-        const value = labelOf(labels, groupBy);
-        const name = `${groupBy}=${value}`;
-        if (!value || !isLabelValue(value) || taken.has(name)) continue;
-        const selection = { selector: name, clusterSelector };
-        scopes.push({ name, labels: { [groupBy]: value }, selection, configured: false });
-      }
-      return scopes.toReversed();
-    },
   };
 }
 
