@@ -93,9 +93,12 @@ export class Exchange implements Caller {
   onHead(status: number, headers: IncomingHttpHeaders): void {
     if (!this.#settle) return;
     this.status = status;
-    this.#headers = headers;
-    if (!this.#sink || !isSuccess(status)) return;
+    if (!this.#sink || !isSuccess(status)) {
+      this.#headers = headers;
+      return;
+    }
     this.#cancelDeadline?.();
+    this.#cancelDeadline = undefined;
     try {
       this.#sink.onOpen();
     } catch (error) {
