@@ -90,6 +90,7 @@ podDisruptionBudget:
 serviceAccount:
   annotations: {}
 
+# Enough for some 200 clusters. See Sizing in docs/performance.md for more.
 resources:
   requests:
     cpu: 250m
