@@ -120,6 +120,22 @@ describeWith(
     expectNoRefusal();
   });
 
+  it("admits the Job that moves the store, which finds it on the chart's volume", async () => {
+    await install();
+    const job = parse(readFileSync(join(CHART, '../../move-store.yaml'), 'utf8'));
+    const { spec } = job.spec.template;
+    const jobs = `/apis/batch/v1/namespaces/${NAMESPACE}/jobs?dryRun=All&fieldValidation=Strict`;
+    expect((await home.request('POST', jobs, job)).status).toBe(201);
+    expect(await admission(spec)).toBe(201);
+
+    const path = `/apis/apps/v1/namespaces/${NAMESPACE}/deployments/fleetpulse`;
+    const gateway = (await home.call('GET', path)).spec.template.spec;
+    const [[mover], [server]] = [spec.containers, gateway.containers];
+    expect(gateway.volumes).toContainEqual(spec.volumes[0]);
+    expect(server.volumeMounts).toContainEqual(mover.volumeMounts[0]);
+    expect(server.env).toContainEqual({ name: 'FLEETPULSE_DATA_DIR', value: mover.args.at(-1) });
+  });
+
   it('runs replicas on PostgreSQL, and follows the Secret of members', async () => {
     const postgres = await startPostgres();
     onTestFinished(() => postgres.close());
