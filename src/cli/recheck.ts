@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { countOf } from '../model/text.ts';
 import { isFine } from '../model/verdict.ts';
+import { describeUnobserved, readUnobservedChoices } from './client/coverage.ts';
 import { addClientFlags, runClient, timeoutOption, type Invocation } from './client/flags.ts';
 import { countRows, formatRows, sortRows, summaryOf } from './client/rows.ts';
 import { absentKindsOf } from './client/kinds.ts';
@@ -45,7 +46,8 @@ async function recheck({ address, selection, output }: Invocation, waitMs: numbe
     process.stdout.write(`${formatRows(rows, nowMs, output)}\n${summaryOf(countRows(rows))}.\n`);
   }
   const absences = [...absencesOf(selection, found), ...absentKindsOf(selection, found)];
-  absences.forEach(note);
+  const unread = absences.length > 0 ? await readUnobservedChoices(address, selection) : [];
+  [...unread.map(describeUnobserved), ...absences].forEach(note);
   if (late.length > 0) {
     note(`The check did not finish, so the verdict is an earlier one, for ${listSome(late, 3)}.`);
   }

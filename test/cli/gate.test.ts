@@ -46,9 +46,12 @@ describeWith('kubernetes')('wait, on a real API server', () => {
     gateway = await startGateway({
       kubeconfig: writeKubeconfig([plane, dead]),
       config: {
-        clusters: [{ match: '*', labels: { env: 'prod' } }],
+        clusters: [
+          { match: '*', labels: { env: 'prod' } },
+          { match: 'dead', labels: { retired: 'yes' } },
+        ],
         workloads: [{ apiVersion: 'example.com/v1', kind: 'Queue' }],
-        scopes: [{ name: 'shop', selector: 'team=shop' }],
+        scopes: [{ name: 'shop', selector: 'team=shop', clusterSelector: '!retired' }],
       },
     });
     const query = '{ workloads(filter: {stale: false}) { totalCount } clusters { totalCount } }';
@@ -86,6 +89,11 @@ describeWith('kubernetes')('wait, on a real API server', () => {
     const passed = await wait('cart');
     expect(passed.stderr).toContain('A match would go unnoticed in dead');
     expect(passed.code).toBe(0);
+  });
+
+  it('says that a chosen cluster cannot be read when nothing matches in it', async () => {
+    const { stdout } = await wait('--kind', 'deploy', '--cluster', 'dead', '--timeout', '3s');
+    expect(stdout).toContain('Cluster dead cannot be fully read: ClusterNotReachable');
   });
 
   it('is held by a suspended member of a healthy scope, unless told otherwise', async () => {

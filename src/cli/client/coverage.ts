@@ -78,3 +78,21 @@ function gapBehind(row: Row): Gap {
   if (!KIND_LOSSES.has(reason)) return { what: 'cluster', reason };
   return { what: OWNER_GAPS.get(kind) ?? `workloads/${objectKindOf(row)}`, reason };
 }
+
+export function hasChosenClusters({ clusterNames, clusterSelector }: Selection): boolean {
+  return clusterNames !== undefined || clusterSelector !== undefined;
+}
+
+/** The chosen clusters that may only seem to hold no match. */
+export async function readUnobservedChoices(
+  address: Address,
+  selection: Selection,
+  signal?: AbortSignal,
+): Promise<Coverage['unobserved']> {
+  if (!hasChosenClusters(selection)) return [];
+  return (await readCoverage(address, selection, signal)).unobserved;
+}
+
+export function describeUnobserved({ name, reason }: Coverage['unobserved'][number]): string {
+  return `Cluster ${name} cannot be fully read: ${reason}`;
+}

@@ -5,7 +5,8 @@ import { countOf } from '../../model/text.ts';
 import type { Clock } from '../../runtime/clock.ts';
 import { listSome } from '../terminal.ts';
 import type { Address } from './address.ts';
-import { readCoverage, readHiddenLosses } from './coverage.ts';
+import { describeUnobserved, hasChosenClusters, readCoverage } from './coverage.ts';
+import { readHiddenLosses, readUnobservedChoices, type Coverage } from './coverage.ts';
 import { absentKindsOf } from './kinds.ts';
 import { titleOf } from './rows.ts';
 import { absencesOf, type Selection } from './selection.ts';
@@ -78,10 +79,12 @@ export class Gate {
     const rows = (this.#lastRows = await readSubjects(address, selection, { signal }));
     if (rows.some((row) => !known.has(row.id))) this.#lastArrivalMs = clock.elapsedMs();
     for (const row of rows) this.#forgotten.delete(row.id);
+    const absences = [...absencesOf(selection, rows), ...absentKindsOf(selection, rows)];
+    const unread =
+      absences.length > 0 ? await readUnobservedChoices(address, selection, signal) : [];
     const holds = [
-      ...[...absencesOf(selection, rows), ...absentKindsOf(selection, rows)].map((message) =>
-        hold(undefined, 'NothingMatches', message),
-      ),
+      ...unread.map(holdOnUnobserved),
+      ...absences.map((message) => hold(undefined, 'NothingMatches', message)),
       ...[...this.#forgotten.values()].map((row) =>
         hold(row, 'NotSeenAgain', 'has not been seen since the gateway lost its store'),
       ),
@@ -160,7 +163,7 @@ export class Gate {
    */
   async #blindSpots(rows: readonly Row[], signal: AbortSignal): Promise<Hold[]> {
     const { address, selection } = this.#options;
-    const chosen = selection.clusterNames !== undefined || selection.clusterSelector !== undefined;
+    const chosen = hasChosenClusters(selection);
     if (!chosen && rows.every(({ kind }) => kind === 'CLUSTER')) return [];
     const coverage = await readCoverage(address, selection, signal);
     const hidden = await readHiddenLosses(address, selection, coverage, signal);
@@ -181,10 +184,12 @@ export class Gate {
       );
       this.#options.warn(`A match would go unnoticed in ${names}, which cannot be read.`);
     }
-    return holding.map(({ name, reason }) =>
-      hold(undefined, 'ClusterUnobserved', `Cluster ${name} cannot be fully read: ${reason}`),
-    );
+    return holding.map(holdOnUnobserved);
   }
+}
+
+function holdOnUnobserved(cluster: Coverage['unobserved'][number]): Hold {
+  return hold(undefined, 'ClusterUnobserved', describeUnobserved(cluster));
 }
 
 function hold(row: Row | undefined, reason: string, text: string): Hold {

@@ -150,13 +150,15 @@ function nothingMatches(selection: Selection): string {
     return 'The gateway knows of no cluster that you may see. Name subjects, or give --kind.';
   const { targets, kinds, labelSelector, clusterNames, clusterSelector, namespaces } = selection;
   const flags = Object.entries({
-    '--kind': kinds?.map(({ kind, objectKind }) => (objectKind ?? kind).toLowerCase()),
+    '--kind': kinds?.map(({ kind, objectKind }) => objectKind ?? kind.toLowerCase()),
     '-l': labelSelector,
     '--cluster': clusterNames,
     '--cluster-selector': clusterSelector,
     '-n': namespaces,
   }).flatMap(([flag, value]) => (value === undefined ? [] : `${flag} ${String(value)}`));
   const kind = targets.find(kindOfWord);
-  const hint = kind ? ` For a kind, write --kind ${kind}.` : '';
+  const unlisted = kinds?.find(({ objectKind }) => objectKind && !kindOfWord(objectKind));
+  const watchHint = unlisted ? ` Is ${unlisted.objectKind} a kind that the gateway watches?` : '';
+  const hint = kind ? ` For a kind, write --kind ${kind}.` : watchHint;
   return `Nothing matches ${[...targets.map((one) => `"${one}"`), ...flags].join(' ')}.${hint}`;
 }
