@@ -31,7 +31,8 @@ export function compileUserRule({ expressions }: UserRule): Check {
     for (const { status, source, run } of compiled) {
       const name = `The ${status.toLowerCase()} expression`;
       try {
-        variables ??= Object.fromEntries(celEntries(object));
+        // A new object has no status, and `has(status.phase)` must be able to say so.
+        variables ??= Object.fromEntries(celEntries({ ...object, status: object.status ?? {} }));
         const result: unknown = run(variables);
         if (result === true)
           return [finding(status, REASONS[status], `${name} is true: ${source}`)];

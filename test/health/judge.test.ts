@@ -100,6 +100,11 @@ describe('a CEL rule', () => {
     );
   });
 
+  it.each([undefined, null])('takes a status of %s for an empty one', (status) => {
+    const judge = judgeWith({ PROGRESSING: '!has(status.phase)', HEALTHY: 'true' });
+    expect(summary(judge({ ...object(WIDGET, {}), status }))).toBe('PROGRESSING RuleProgressing');
+  });
+
   it('comes before the rule for the kind, which decides the rest if it leaves healthy out', () => {
     const deployments = judgeWith({ UNHEALTHY: 'spec.replicas < 2' }, 'apps/v1', 'Deployment');
     const ruleFor = (replicas) => deployments(workload('Deployment', { replicas }, {})).rule;

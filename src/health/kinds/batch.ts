@@ -89,7 +89,7 @@ function lastRun(resource: Resource): Finding[] {
   const scheduledMs = asTimeMs(status.lastScheduleTime);
   const succeededMs = asTimeMs(status.lastSuccessfulTime);
   const active = asObjects(status.active).length;
-  if (scheduledMs === undefined) return [finding('HEALTHY', 'Scheduled', 'No run has been due')];
+  if (scheduledMs === undefined) return [finding('HEALTHY', 'Scheduled', 'No run has started')];
 
   // The start of the next run hides a failure, and mends nothing.
   const failedMs = active === 0 ? scheduledMs : live?.memory?.failedMs;
@@ -104,7 +104,7 @@ function lastRun(resource: Resource): Finding[] {
           );
     return [live === undefined ? failed : { ...failed, memory: { failedMs } }];
   }
-  const fine = finding('HEALTHY', 'Scheduled', 'It runs on schedule');
+  const fine = finding('HEALTHY', 'Scheduled', 'Its last finished run succeeded');
   if (active === 0) return [fine];
   const running = finding('PROGRESSING', 'JobRunning', `${countOf(active, 'run')} not finished`);
   if (succeededMs === undefined || active > 1) return [running];
